@@ -1,0 +1,176 @@
+"""What each column is for, and the sensible first guess."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from potgui.data.table import Table
+from potgui.errors import PotguiError
+from potgui.formula.parser import unknown_column
+
+MOST_GUESSED_LEVELS = 20  # text with more different values than this labels rows, not groups
+
+_COUNTER = re.compile(
+    r"(|#|n|nr|no|num|number|i|idx|index|row|line|obs|observation|point|pt|record|rec|run|trial"
+    r"|sample|scan|entry|item|count|counter|seq|order|unnamed:? ?\d*)[ _.]*(#|no|nr|num|number"
+    r"|index|order)?\.?",
+    re.IGNORECASE,
+)
+_IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?(id|uid|serial|barcode))|.*[a-z](ID|Id)")
+_UNCERTAINTY = re.compile(
+    r"(.*[ _.-])?(sd|std|st ?dev|std[ _.]*(dev|err)\w*|sem|err|uncertainty|standard deviation)\.?",
+    re.IGNORECASE,
+)
+_TARGET = re.compile(r"y|target|response|output", re.IGNORECASE)
+
+
+class Role(StrEnum):
+    TARGET = "target"
+    INPUT = "input"
+    CATEGORY = "category"
+    WEIGHT = "weight"
+    DEVIATION = "standard deviation"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True)
+class Roles:
+    """A role for every column, and for those that start as ignored, the reason."""
+
+    of: Mapping[str, Role]
+    reasons: Mapping[str, str] = field(default_factory=dict)
+
+    def having(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.of.items() if role in roles]
+
+    @property
+    def target(self) -> str | None:
+        return next(iter(self.having(Role.TARGET)), None)
+
+
+def is_text(column: pd.Series) -> bool:
+    return column.dtype.kind not in "fiubMm"
+
+
+def guess_roles(table: Table, chosen: Mapping[str, Role] | None = None) -> Roles:
+    """Keep the roles that the user has `chosen`, and guess the others."""
+    chosen = dict(chosen or {})
+    names = list(table.frame.columns)
+    for name in chosen:
+        if name not in table.frame:
+            raise unknown_column(name, names)
+    survey = _Survey(table)
+    reasons = {n: why for n in names if n not in chosen and (why := survey.reason_to_ignore(n))}
+    if Role.TARGET not in chosen.values():
+        usable = [n for n in names if n in survey.numeric and n not in chosen and n not in reasons]
+        if usable:
+            chosen[_likely_target(usable, survey)] = Role.TARGET
+    target = next((name for name, role in chosen.items() if role is Role.TARGET), None)
+    free = [name for name in names if name not in chosen and name not in reasons]
+    reasons |= survey.costly(free, target)
+
+    def guess(name: str) -> Role:
+        if name in reasons:
+            return Role.IGNORED
+        return Role.CATEGORY if survey.kinds[name] == "text" else Role.INPUT
+
+    roles = {name: chosen.get(name) or guess(name) for name in names}
+    if Role.INPUT not in roles.values():
+        # With nothing else to explain the target, a date or a counter is the input.
+        for name in [n for why in (_DATE, _ROW_COUNTER) for n in reasons if reasons[n] == why][:1]:
+            roles[name] = Role.INPUT
+            del reasons[name]
+    return Roles(roles, reasons)
+
+
+def _likely_target(usable: list[str], survey: _Survey) -> str:
+    named = [name for name in usable if _TARGET.fullmatch(name)]
+    if len(named) == 1 and not (named[0].lower() == "y" and {"z", "Z"} & set(usable)):
+        # x, y and then more columns is a map: the measured value comes last.
+        is_map = named[0] != usable[-1] and usable[usable.index(named[0]) - 1].lower() == "x"
+        if not (is_map and named[0] != usable[0]):
+            return named[0]
+    filled = {name: survey.present(name).sum() for name in usable}
+    return [name for name in usable if 2 * filled[name] >= max(filled.values())][-1]
+
+
+_DATE = "a date; as an input it counts seconds"
+_ROW_COUNTER = "counts the rows"
+
+
+class _Survey:
+    """The facts about columns that the guesses rest on, gathered for all columns at once."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.kinds = {
+            str(name): {"M": "date", "m": "date", "O": "text"}.get(dtype.kind, "number")
+            for name, dtype in table.frame.dtypes.items()
+        }
+        names = [name for name, kind in self.kinds.items() if kind == "number"]
+        part = table.frame if len(names) == len(self.kinds) else table.frame[names]
+        values = part.to_numpy(float, na_value=np.nan).T
+        finite = np.isfinite(values)
+        lowest = values.min(axis=1, initial=np.inf, where=finite)
+        highest = values.max(axis=1, initial=-np.inf, where=finite)
+        self.numeric = dict(zip(names, values, strict=True))
+        self.varies = dict(zip(names, highest > lowest, strict=True))
+        self.finite = dict(zip(names, finite, strict=True))
+
+    def present(self, name: str) -> np.ndarray:
+        return (
+            self.finite[name] if name in self.finite else self.table.frame[name].notna().to_numpy()
+        )
+
+    def reason_to_ignore(self, name: str) -> str:
+        if name not in self.numeric:
+            column = self.table.frame[name]
+            levels = column.nunique()
+            if levels < 2:
+                return "constant" if levels else "empty"
+            if self.kinds[name] == "date":
+                return _DATE
+            return "labels the rows" * int(levels > min(MOST_GUESSED_LEVELS, column.count() / 2))
+        if not self.varies[name]:
+            return "constant" if self.finite[name].any() else "empty"
+        if name not in self.table.units:
+            values = self.numeric[name]
+            like_index = name in self.table.unnamed or _COUNTER.fullmatch(name)
+            if like_index and np.all(np.diff(values) == 1):
+                return _ROW_COUNTER
+            if _IDENTIFIER.fullmatch(name) and not np.any(values[self.finite[name]] % 1):
+                return "an identifier"
+        if len(self.numeric) > 2 and _UNCERTAINTY.fullmatch(name):
+            return "looks like an uncertainty"
+        return ""
+
+    def costly(self, names: list[str], target: str | None) -> dict[str, str]:
+        """The emptiest columns, as many as must go for half of the target's rows to remain."""
+        if target is None or not names:
+            return {}
+        present = np.array([self.present(name) for name in names])[:, self.present(target)]
+        if present.all():
+            return {}
+        fullest_first = np.argsort(-present.sum(axis=1), kind="stable")
+        remaining = np.logical_and.accumulate(present[fullest_first]).mean(axis=1)
+        return {
+            names[i]: f"{1 - present[i].mean():.0%} empty, which would cost most of the rows"
+            for i in fullest_first[1:][remaining[1:] < 0.5]
+        }
+
+
+def as_table(data: Table | pd.DataFrame) -> Table:
+    """Accept a caller's own frame, whose labels may be numbers and whose numbers may be objects."""
+    if isinstance(data, Table):
+        return data
+    names = [str(label) for label in data.columns]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise PotguiError(f"Two columns are called “{twice}”. Rename one of them.")
+    return Table(data.set_axis(names, axis=1).infer_objects())

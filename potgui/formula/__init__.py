@@ -1,0 +1,1 @@
+"""The immutable formula, its parser and its printers."""

@@ -1,0 +1,99 @@
+"""Terms as products of powers: comparing them and multiplying them out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from potgui.errors import PotguiError
+from potgui.formula.tree import (
+    ONE,
+    Column,
+    Expr,
+    Number,
+    Power,
+    Product,
+    Scalar,
+    Sum,
+    add,
+    as_power,
+    column_names,
+    evaluate,
+    factors,
+    multiply,
+)
+
+Signature = frozenset[tuple[Expr, Scalar]]
+MOST_PRODUCTS = 20_000  # in one multiplication; nobody reads more, and it takes under a second
+
+
+def shifted(column: Expr, centre: float, digits: int | None = None) -> Expr:
+    return add(column, Number(-centre, digits)) if centre else column
+
+
+def signature(term: Expr) -> Signature:
+    """What makes two terms the same term: their factors, in any order, less any shift.
+
+    Methods centre their inputs differently, and a pruned x4·x5 must not return as
+    (x4 - 0.51)·(x5 - 0.49).
+    """
+    exponents: dict[Expr, Scalar] = defaultdict(int)
+    for base, exponent in (as_power(f) for f in factors(term) if not isinstance(f, Number)):
+        match base:
+            case Sum((inner, Number())) if isinstance(exponent, int) and exponent > 0:
+                base = inner
+        exponents[base] += exponent
+    return frozenset(exponents.items())
+
+
+def contains(term: Expr, part: Expr) -> bool:
+    """Whether `term` is a multiple of `part`. Any use of a column contains that column."""
+    exponents, needed = dict(signature(term)), signature(part)
+    match tuple(needed):
+        case ((Column(name), 1),):
+            return name in column_names(term)
+    return all(exponents.get(base, 0) / exponent >= 1 for base, exponent in needed)
+
+
+def without_coefficient(term: Expr) -> Expr:
+    return multiply(*(factor for factor in factors(term) if column_names(factor)))
+
+
+def multiplied_out(expr: Expr) -> dict[Expr, float]:
+    """The coefficient of each product, once brackets are gone. Functions stay whole."""
+    if not column_names(expr):
+        return {ONE: float(evaluate(expr, {}, 1)[0])}
+    match expr:
+        case Sum(terms):
+            total: dict[Expr, float] = defaultdict(float)
+            for part in terms:
+                for term, coefficient in multiplied_out(part).items():
+                    total[term] += coefficient
+            return dict(total)
+        case Product(parts):
+            return _product([multiplied_out(part) for part in parts])
+        case Power(Sum() as base, Number(int(times))) if 0 < times < 100:
+            return _product([multiplied_out(base)] * times)
+    return {expr: 1.0}
+
+
+def _product(sums: list[dict[Expr, float]]) -> dict[Expr, float]:
+    total: dict[Expr, float] = {ONE: 1.0}
+    for other in sums:
+        if len(total) * len(other) > MOST_PRODUCTS:
+            raise PotguiError("Multiplied out, this formula has too many terms to show.")
+        grown: dict[Expr, float] = defaultdict(float)
+        for left, a in total.items():
+            for right, b in other.items():
+                grown[multiply(*sorted((*factors(left), *factors(right)), key=_rank))] += a * b
+        total = grown
+    return dict(total)
+
+
+def _rank(factor: Expr) -> tuple[int, str]:
+    """A fixed order of factors, in which x2 comes before x10."""
+    text = repr(as_power(factor)[0])
+    return len(text), text
+
+
+def degree(term: Expr) -> float:
+    return sum(abs(float(exponent)) for _, exponent in signature(term))

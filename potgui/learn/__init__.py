@@ -1,0 +1,1 @@
+"""Least squares, ratings and the methods. Each method is a generator of cycles."""

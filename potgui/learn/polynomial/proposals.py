@@ -1,0 +1,94 @@
+"""Short lists of monomials that may explain a residual, without building the full expansion."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from potgui.learn.least_squares import standardised
+from potgui.learn.polynomial.space import Monomial, Rows
+
+Reach = Sequence[tuple[int, int]]  # for each degree, how many of the best inputs are multiplied
+
+USUAL_REACH: Reach = ((2, 16), (3, 16), (4, 8))
+WIDE_REACH: Reach = ((2, 2000), (3, 48), (4, 20), (5, 14), (6, 12))
+FAR_ROWS = 4096  # products of many inputs are scored on at most this many rows
+
+
+def potentials(standard_squares: np.ndarray, residual: np.ndarray) -> np.ndarray:
+    """How each square tracks the size of the residual: high for the factors of a missing term."""
+    size = standardised(np.abs(residual)).astype(standard_squares.dtype)
+    return standard_squares @ size / len(residual)
+
+
+def divisors(monomials: Sequence[Monomial]) -> list[Monomial]:
+    """Each monomial less one factor."""
+    return list(dict.fromkeys(m[:i] + m[i + 1 :] for m in monomials for i in range(len(m))))
+
+
+def neighbours(rows: Rows, stems: list[Monomial], pull: np.ndarray, count: int) -> list[Monomial]:
+    """The most promising `count` of the stems times one more atom."""
+    atoms = len(rows.space.atoms)
+    if len(stems) * atoms <= count:
+        return [tuple(sorted((*stem, atom))) for stem in stems for atom in range(atoms)]
+    values = rows.products(stems)
+    # Less its mean, a stem shows what the product adds to the atom's own effect.
+    values -= values.mean(axis=1, keepdims=True) * np.array([[bool(stem)] for stem in stems])
+    scores = _scores(values.astype(np.float32), rows.centred, rows.squares, pull)
+    return [tuple(sorted((*stems[i], j))) for i, j in _best(scores, count)]
+
+
+def far_terms(
+    rows: Rows, ranking: np.ndarray, pull: np.ndarray, reach: Reach, count: int
+) -> list[Monomial]:
+    """The best `count` of each degree among products of the highest-rated inputs.
+
+    One matrix product scores every way to join two halves.
+    """
+    step = -(-len(pull) // FAR_ROWS)
+    found: list[Monomial] = []
+    for degree, width in reach:
+        if degree > rows.space.task.settings.max_degree:
+            break
+        rows.space.task.checkpoint()
+        best = ranking[:width]
+        inputs = rows.centred[best, ::step]
+        first, second = _halves(len(best), degree // 2), _halves(len(best), degree - degree // 2)
+        left = _multiplied(inputs, first)
+        right = _multiplied(inputs, second) if degree % 2 else left
+        scores = _scores(left, right, np.square(right), pull[::step])
+        scores *= first[:, -1:] <= second[:, 0]  # each monomial once
+        places = np.array(_best(scores, count), int).reshape(-1, 2)
+        chosen = best[np.hstack([first[places[:, 0]], second[places[:, 1]]])]
+        found += map(tuple, np.sort(chosen).tolist())
+    return found
+
+
+@cache
+def _halves(width: int, degree: int) -> np.ndarray:
+    return np.array(list(combinations_with_replacement(range(width), degree)))
+
+
+def _multiplied(inputs: np.ndarray, places: np.ndarray) -> np.ndarray:
+    products = inputs[places[:, 0]]
+    for layer in places.T[1:]:
+        products *= inputs[layer]
+    return products
+
+
+def _scores(
+    left: np.ndarray, right: np.ndarray, right_squares: np.ndarray, pull: np.ndarray
+) -> np.ndarray:
+    """The squared correlation of `pull` with each product of a left and a right row."""
+    slopes = (left * pull) @ right.T
+    return np.square(slopes) / (np.square(left) @ right_squares.T + np.float32(1e-20))
+
+
+def _best(scores: np.ndarray, count: int) -> list[tuple[int, int]]:
+    flat = scores.ravel()
+    top = np.argpartition(flat, -count)[-count:] if count < len(flat) else np.arange(len(flat))
+    left, right = np.divmod(np.sort(top[flat[top] > 0]), scores.shape[1])
+    return list(zip(left.tolist(), right.tolist(), strict=True))

@@ -1,0 +1,197 @@
+"""The numbers that a method learns from: the complete rows of the chosen columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from potgui.data.roles import Role, Roles, is_text
+from potgui.data.table import Table
+from potgui.errors import PotguiError
+from potgui.formula.parser import parse
+from potgui.formula.tree import Column, Columns, Expr, Level, evaluate
+
+FEWEST_ROWS = 3
+MOST_LEVELS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    target: str
+    y: np.ndarray
+    inputs: tuple[Column | Level, ...]
+    columns: Columns  # in the table's order
+    root_weights: np.ndarray  # their squares average one
+    rows: np.ndarray  # where the rows stand in the table
+    rows_with_gaps: int
+    units: Mapping[str, str]
+    origins: Mapping[str, pd.Timestamp]  # a date counts seconds from its origin
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def values(self, expr: Expr) -> np.ndarray:
+        return evaluate(expr, self.columns, len(self))
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        return [node for node in self.inputs if isinstance(node, Level)]
+
+    def parse(self, text: str) -> Expr:
+        """A typed formula over the inputs."""
+        categories = {node.name for node in self.levels}
+        return parse(text, [name for name in self.columns if name not in categories], self.levels)
+
+    @cached_property
+    def y_scale(self) -> float:
+        return float(power_of_two(np.abs(self.y).max()))
+
+    @cached_property
+    def response(self) -> np.ndarray:
+        """The target as the regressions see it: weighted, and scaled so that squares are safe."""
+        return self.y / self.y_scale * self.root_weights
+
+    @cached_property
+    def total(self) -> float:
+        """The response's sum of squares about its mean."""
+        mean = self.response @ self.root_weights / len(self)
+        return float(np.square(self.response - mean * self.root_weights).sum())
+
+    @cached_property
+    def rounding(self) -> float:
+        """A sum of squared errors this small is the arithmetic's own."""
+        return float(self.response @ self.response) * (16 * np.finfo(float).eps) ** 2
+
+    def sample(self, count: int) -> Problem:
+        """The same `count` rows on every call."""
+        keep = np.sort(np.random.default_rng(0).choice(len(self), count, replace=False))
+        return replace(
+            self,
+            y=self.y[keep],
+            columns={name: values[keep] for name, values in self.columns.items()},
+            root_weights=_normalised(self.root_weights[keep]),
+            rows=self.rows[keep],
+        )
+
+
+def power_of_two(size: np.ndarray) -> np.ndarray:
+    """A scale near `size` that divides without rounding."""
+    return np.ldexp(0.5, np.frexp(size)[1])
+
+
+def column_values(
+    frame: pd.DataFrame, names: list[str], origins: Mapping[str, pd.Timestamp]
+) -> dict[str, np.ndarray]:
+    """Floats for numbers and dates, strings for text; a gap is NaN or None."""
+    kinds = dict(zip(frame.columns, (dtype.kind for dtype in frame.dtypes), strict=True))
+    plain = [name for name in names if kinds[name] in "fiub"]
+    block = np.ascontiguousarray(frame[plain].to_numpy(float, na_value=np.nan).T)
+    values = dict(zip(plain, block, strict=True))
+    for name in set(names) - set(plain):
+        column = frame[name]
+        if is_text(column):
+            values[name] = np.where(column.notna(), column.astype(str).to_numpy(object), None)  # type: ignore[call-overload]
+        else:
+            elapsed = column - origins[name] if name in origins else column
+            values[name] = elapsed.dt.total_seconds().to_numpy(float)
+    return {name: values[name] for name in names}
+
+
+def is_present(values: np.ndarray) -> np.ndarray:
+    return pd.notna(values) if values.dtype == object else np.isfinite(values)
+
+
+def make_problem(table: Table, roles: Roles, excluded: frozenset[int] = frozenset()) -> Problem:
+    """Raises a PotguiError if these columns cannot be fitted."""
+    frame, target = table.frame, roles.target
+    if target is None:
+        raise PotguiError("No column of varying numbers could be the target. Check the table.")
+    used = [name for name, role in roles.of.items() if role is not Role.IGNORED]
+    dates = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
+    origins = {name: frame[name].min() for name in dates if name in used}
+    values = column_values(frame, used, origins)
+    for name in used:
+        if values[name].dtype == object and roles.of[name] is not Role.CATEGORY:
+            raise _text_error(name, roles.of[name], values[name])
+
+    present = {name: is_present(column) for name, column in values.items()}
+    complete = np.logical_and.reduce(list(present.values()))
+    wanted = np.ones(len(frame), bool)
+    wanted[list(excluded)] = False
+    root_weights = _root_weights(values, roles, complete & wanted)
+    rows = np.flatnonzero(complete & wanted & (root_weights > 0))
+    if len(rows) < FEWEST_ROWS:
+        raise _too_few_rows(len(rows), len(frame), present)
+    if len(rows) < len(frame):
+        values = {name: column[rows] for name, column in values.items()}
+    y = values[target]
+    if y.min() == y.max():
+        raise PotguiError(
+            f"The target “{target}” is constant: it is {y[0]:g} in every row that is used, so "
+            "there is nothing to explain. Choose another target."
+        )
+    columns = {name: values[name] for name in roles.having(Role.INPUT, Role.CATEGORY)}
+    inputs: list[Column | Level] = []
+    for name, column in columns.items():
+        inputs += [Column(name)] if roles.of[name] is Role.INPUT else _levels(name, column)
+    return Problem(
+        target=target,
+        y=y,
+        inputs=tuple(inputs),
+        columns=columns,
+        root_weights=_normalised(root_weights[rows]),
+        rows=rows,
+        rows_with_gaps=int((wanted & ~complete).sum()),
+        units={**table.units, **{name: f"s since {start}" for name, start in origins.items()}},
+        origins=origins,
+    )
+
+
+def _root_weights(values: Columns, roles: Roles, counted: np.ndarray) -> np.ndarray:
+    roots = np.ones(len(counted))
+    for name in roles.having(Role.WEIGHT, Role.DEVIATION):
+        column, is_weight = np.where(counted, values[name], 1), roles.of[name] is Role.WEIGHT
+        if len(wrong := np.flatnonzero(column < 0 if is_weight else column <= 0)):
+            raise PotguiError(
+                f"“{name}” is {column[wrong[0]]:g} in row {wrong[0] + 1}, which cannot be a "
+                f"{roles.of[name]}. Correct or exclude that row, or give the column another role."
+            )
+        roots *= np.sqrt(column) if is_weight else 1 / column
+    return roots
+
+
+def _normalised(root_weights: np.ndarray) -> np.ndarray:
+    relative = root_weights / root_weights.max()
+    return relative / np.sqrt(np.mean(relative**2))
+
+
+def _levels(name: str, column: np.ndarray) -> list[Level]:
+    levels = sorted(pd.unique(column).tolist())
+    if len(levels) > MOST_LEVELS:
+        raise PotguiError(
+            f"“{name}” has {len(levels):,} different values, and a category can have at most "
+            f"{MOST_LEVELS}. Give it another role."
+        )
+    return [Level(name, level) for level in levels]
+
+
+def _text_error(name: str, role: Role, column: np.ndarray) -> PotguiError:
+    is_word = pd.notna(column) & pd.isna(pd.to_numeric(column, errors="coerce"))
+    row = int(is_word.argmax())
+    return PotguiError(
+        f"“{name}” holds text, such as “{column[row]}” in row {row + 1}, and the {role} must be "
+        "numbers. Choose a column of numbers."
+    )
+
+
+def _too_few_rows(usable: int, rows: int, present: Mapping[str, np.ndarray]) -> PotguiError:
+    emptiest = min(present, key=lambda name: present[name].sum())
+    gaps = rows - present[emptiest].sum()
+    advice = f"“{emptiest}” has {gaps} gaps: fill them or leave it out." if gaps else "Add rows."
+    return PotguiError(
+        f"Too few rows: {usable} of {rows} can be used, and a fit needs {FEWEST_ROWS}. {advice}"
+    )

@@ -1,0 +1,39 @@
+"""What the user can set about a search."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from potgui.errors import PotguiError
+
+# The lowest and highest value of each whole-number setting.
+RANGES = {
+    "max_degree": (1, 20),
+    "max_terms": (1, 500),
+    "max_cycles": (1, 10_000),
+    "joint_pairs": (1, 200),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "auto"
+    max_degree: int = 8
+    max_terms: int = 100
+    max_cycles: int = 100
+    tolerance: float = 1e-9  # an error this small a share of the target's spread is exact
+    joint_pairs: int = 9  # the paper's m
+    time_limit: float = 60.0  # seconds; a backstop, since effort is counted in work
+
+    def __post_init__(self) -> None:
+        for name, (lowest, highest) in RANGES.items():
+            value = getattr(self, name)
+            if not (isinstance(value, Integral) and lowest <= int(value) <= highest):
+                raise PotguiError(
+                    f"{name} must be a whole number from {lowest} to {highest}, not {value}."
+                )
+        if not 0 <= self.tolerance < 1:
+            raise PotguiError(f"tolerance must be at least 0 and below 1, not {self.tolerance}.")
+        if not self.time_limit > 0:
+            raise PotguiError(f"time_limit must be above 0 seconds, not {self.time_limit}.")

@@ -1,0 +1,173 @@
+"""A fitted formula, how it was found, and the edits that make new results from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from potgui.data.roles import as_table
+from potgui.data.table import Table
+from potgui.errors import PotguiError
+from potgui.export import export
+from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
+from potgui.formula.parser import unknown_column
+from potgui.formula.printing import LABEL
+from potgui.formula.tree import ONE, Expr, Number, add, column_names, evaluate, multiply
+from potgui.learn.least_squares import fit_terms
+from potgui.learn.problem import Problem, column_values, is_present
+from potgui.learn.records import Ban, Cycle, Model, Steering, Stop
+from potgui.learn.settings import Settings
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Immutable: an edit refits at once and returns a new result."""
+
+    problem: Problem
+    settings: Settings
+    model: Model
+    cycles: tuple[Cycle, ...]
+    steering: Steering = field(default_factory=Steering)
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{self.problem.target} = {LABEL.write(self.formula)}"
+
+    @property
+    def formula(self) -> Expr:
+        return self.model.formula
+
+    @property
+    def r_squared(self) -> float:
+        return 1 - self.model.unexplained
+
+    @property
+    def rmse(self) -> float:
+        return self.model.rmse
+
+    @property
+    def stop(self) -> Stop | None:
+        """Why the search ended."""
+        return self.cycles[-1].stop
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the formula has been changed since the last cycle."""
+        return self.model is not self.cycles[-1].model
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        rows = [(repr(f.term), f.coefficient, f.std_error) for f in self.model.features]
+        return pd.DataFrame(rows, columns=["term", "value", "std_error"])
+
+    def predict(self, data: pd.DataFrame | Table) -> np.ndarray:
+        """A value for each row: NaN where an input that is used has a gap or an unknown level."""
+        frame, names = as_table(data).frame, column_names(self.formula)
+        for name in names:
+            if name not in frame:
+                raise unknown_column(name, list(frame.columns))
+        columns = column_values(frame, names, self.problem.origins)
+        known = np.ones(len(frame), bool)
+        for name, values in columns.items():
+            if values.dtype != self.problem.columns[name].dtype:
+                raise PotguiError(f"“{name}” must hold what it held in the fit: numbers or text.")
+            levels = [node.level for node in self.problem.levels if node.name == name]
+            known &= pd.Series(values).isin(levels).to_numpy() if levels else is_present(values)
+        return np.where(known, evaluate(self.formula, columns, len(frame)), np.nan)
+
+    def export(self, format: str = "text", multiply_out: bool = False) -> str:
+        formula = self.multiplied_out() if multiply_out else self.formula
+        return export(formula, self.problem, format)
+
+    def multiplied_out(self) -> Expr:
+        """The same formula without brackets."""
+        terms = multiplied_out(self.formula)
+        sizes = [abs(c) * np.abs(self.problem.values(term)).max() for term, c in terms.items()]
+        # What cancels leaves rounding error, and what nearly cancels needs more digits.
+        spread = np.ptp(self.problem.y)
+        digits = np.clip(np.ceil(np.log10(np.maximum(np.array(sizes) / spread, 1))) + 4, 4, 15)
+        parts = zip(terms.items(), sizes, digits.astype(int).tolist(), strict=True)
+        kept = [(term, Number(c, d)) for (term, c), size, d in parts if size > 1e-13 * spread]
+        kept.sort(key=lambda part: degree(part[0]))
+        return add(*(multiply(coefficient, term) for term, coefficient in kept))
+
+    def prune(self, term: str | Expr, multiples: bool = False) -> Result:
+        """Take a term out and keep it out; with `multiples`, all that contains it too."""
+        term = self._term(term)
+        ban = Ban(term, multiples and term != ONE)
+        ban = replace(ban, removed=tuple(filter(ban.covers, self.model.terms)))
+        if ban.removed and len(ban.removed) == len(self.model.terms) and term == ONE:
+            raise PotguiError("The constant is all that is left. Add a term before pruning it.")
+        pinned = tuple(other for other in self.steering.pinned if not ban.covers(other))
+        return self._refitted(self.model.terms, Steering(pinned, (*self.steering.pruned, ban)))
+
+    def restore(self, term: str | Expr) -> Result:
+        """Lift the ban on a pruned term, and put back what left with it."""
+        key = signature(term := self._term(term))
+        lifted = [ban for ban in self.steering.pruned if signature(ban.term) == key]
+        if not lifted:
+            raise PotguiError(f"{LABEL.write(term)} has not been pruned.")
+        pruned = tuple(ban for ban in self.steering.pruned if ban not in lifted)
+        back = [removed for ban in lifted for removed in ban.removed]
+        return self._refitted([*self.model.terms, *back], replace(self.steering, pruned=pruned))
+
+    def pin(self, term: str | Expr) -> Result:
+        """Keep a term in through every search, adding it first if it is not in the formula."""
+        key = signature(term := self._term(term))
+        others = tuple(b for b in self.steering.pruned if b.multiples or signature(b.term) != key)
+        for ban in others:
+            if ban.covers(term):
+                raise PotguiError(
+                    f"{LABEL.write(ban.term)} was pruned with all that contains it. "
+                    "Restore it first."
+                )
+        term = next((other for other in self.model.terms if signature(other) == key), term)
+        steering = Steering((*self.unpin(term).steering.pinned, term), others)
+        result = self._refitted(self.model.terms, steering)
+        if term not in result.model.terms:
+            raise collinear_error(term)
+        return result
+
+    def add(self, term: str | Expr) -> Result:
+        """Put a typed term in. It is pinned, so that the next search keeps it."""
+        key = signature(term := self._term(term))
+        if same := [other for other in self.model.terms if signature(other) == key]:
+            raise PotguiError(f"{LABEL.write(same[0])} is in the formula already.")
+        return self.pin(term)
+
+    def unpin(self, term: str | Expr) -> Result:
+        key = signature(self._term(term))
+        pinned = tuple(other for other in self.steering.pinned if signature(other) != key)
+        return replace(self, steering=replace(self.steering, pinned=pinned))
+
+    def at_cycle(self, number: int) -> Result:
+        """The result as it stood after that cycle."""
+        return replace(self, model=self.cycles[number - 1].model, cycles=self.cycles[:number])
+
+    def _term(self, term: str | Expr) -> Expr:
+        return without_coefficient(self.problem.parse(term)) if isinstance(term, str) else term
+
+    def _refitted(self, terms: Sequence[Expr], steering: Steering) -> Result:
+        terms = steering.applied_to(list(dict.fromkeys(terms)))
+        terms = sorted(terms, key=lambda term: term != ONE) or steering.applied_to([ONE])
+        if not terms:
+            raise PotguiError("That would leave no formula. Restore the constant first.")
+        if terms == self.model.terms:
+            model = self.model
+        else:
+            model = replace(fit_terms(self.problem, terms), parents=self.model.parents)
+        spent = dict.fromkeys([*self.model.spent, *model.spent])
+        still_spent = tuple(t for t in spent if steering.allows(t) and t not in model.terms)
+        if still_spent != model.spent:
+            model = replace(model, spent=still_spent)
+        return replace(self, model=model, steering=steering)
+
+
+def collinear_error(term: Expr) -> PotguiError:
+    return PotguiError(
+        f"{LABEL.write(term)} adds nothing: on these rows it is a combination of the other terms "
+        "(collinear). Leave it or one of them out."
+    )
