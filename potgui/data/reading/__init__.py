@@ -1,17 +1,89 @@
-"""From a file to a table."""
+"""From a file or a paste to a table. docs/files.md describes what is understood.
+
+A source is cut into rows of cells (`text`, `workbooks`). The make-up of most rows (`pattern`)
+shows where the table lies (`layout`), and its cells are converted and named (`assembly`).
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-from potgui.data.table import Table
+from potgui.data.reading.assembly import assemble
+from potgui.data.reading.files import decode, read_bytes
+from potgui.data.reading.grid import Grid
+from potgui.data.reading.report import Progress, stage
+from potgui.data.reading.stacking import stack
+from potgui.data.reading.text import text_grid
+from potgui.data.reading.workbooks import is_workbook, sheet_grid
+from potgui.data.table import AmbiguousFile, ReadOptions, Table
 from potgui.errors import PotguiError
 
+__all__ = ["read_table", "read_text"]
 
-def read_table(path: str | Path) -> Table:
+AnyPath = str | PathLike[str]
+_CUTTING_SHARE = 0.8  # of the time of a large read
+
+
+def read_table(
+    source: AnyPath | Sequence[AnyPath], *, progress: Progress | None = None, **options: Any
+) -> Table:
+    """Read a file, or stack several. The options are the fields of `ReadOptions`.
+
+    `progress` is called with the fraction done, and may raise to cancel.
+    """
+    asked, progress = _options(options), progress or _ignore
+    paths = [Path(path) for path in ([source] if isinstance(source, str | PathLike) else source)]
+    if not paths:
+        raise PotguiError("No file was given.")
+    tables = [
+        _read_file(path, asked, stage(progress, at / len(paths), (at + 1) / len(paths)))
+        for at, path in enumerate(paths)
+    ]
+    return tables[0] if len(tables) == 1 else stack(tables, paths)
+
+
+def read_text(
+    text: str, *, name: str = "Pasted data", progress: Progress | None = None, **options: Any
+) -> Table:
+    """Read a table from text, such as a paste from a spreadsheet."""
+    asked, progress = _options(options), progress or _ignore
+    grid = text_grid(text, asked, stage(progress, 0, _CUTTING_SHARE))
+    return assemble(grid, asked, name, stage(progress, _CUTTING_SHARE, 1))
+
+
+def _read_file(path: Path, asked: ReadOptions, progress: Progress) -> Table:
     try:
-        return Table(pd.read_csv(path), name=Path(path).name)
-    except (OSError, ValueError) as error:
-        raise PotguiError(f"Cannot read {path}: {error}") from error
+        progress(0)
+        grid = _file_grid(path, asked, stage(progress, 0, _CUTTING_SHARE))
+        table = assemble(grid, asked, path.name, stage(progress, _CUTTING_SHARE, 1))
+    except AmbiguousFile as doubt:
+        text = f"{path.name}: {doubt.question.text}"
+        raise AmbiguousFile(replace(doubt.question, text=text)) from None
+    except PotguiError as error:
+        error.args = (f"{path.name or path}: {error}",)
+        raise
+    return replace(table, reading=table.reading and replace(table.reading, paths=(path,)))
+
+
+def _file_grid(path: Path, asked: ReadOptions, progress: Progress) -> Grid:
+    data = read_bytes(path)
+    if is_workbook(data):
+        return sheet_grid(data, asked, progress)
+    text, encoding = decode(data, asked.encoding)
+    del data  # a large file should not be held twice
+    return text_grid(text, replace(asked, encoding=encoding), progress)
+
+
+def _options(given: dict[str, Any]) -> ReadOptions:
+    known = [option.name for option in fields(ReadOptions)]
+    if unknown := sorted(given.keys() - set(known)):
+        raise PotguiError(f"There is no option {unknown[0]!r}. They are: {', '.join(known)}.")
+    return ReadOptions(**given)
+
+
+def _ignore(fraction: float) -> None:
+    pass

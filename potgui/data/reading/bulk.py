@@ -1,0 +1,108 @@
+"""Parse plain rows with pandas' C parser, and hand every other row on for a closer look."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kind_of
+from potgui.data.reading.grid import Block
+from potgui.data.reading.pattern import Pattern
+from potgui.data.reading.splitting import Splitter
+
+_COMMON_GAPS = ["", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "null", "NULL", "-"]
+_NOT_WORTH_HALVING = 20_000  # characters
+
+
+@dataclass
+class BulkParser:
+    splitter: Splitter
+    pattern: Pattern
+    decimal: str
+    rows: list[Row] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    next_line: int = 1
+
+    def add(self, chunk: str, cell_by_cell: bool = False) -> None:
+        """Take the next whole lines of the file."""
+        columns = None if cell_by_cell else self._parse(chunk)
+        if columns is not None:
+            self._add_parsed(columns, chunk)
+            return
+        middle = chunk.find("\n", len(chunk) // 2, -1) + 1
+        can_halve = middle and len(chunk) > _NOT_WORTH_HALVING
+        if can_halve and not cell_by_cell and chunk.count('"', 0, middle) % 2 == 0:
+            self.add(chunk[:middle])  # so that one bad line slows only its neighbours
+            self.add(chunk[middle:])
+        else:
+            lines = chunk.removesuffix("\n").split("\n")
+            self.rows += self.splitter.rows(lines, self.next_line)
+            self.next_line += len(lines)
+
+    def _parse(self, chunk: str) -> list[np.ndarray] | None:
+        """The columns, with an entry for each line; None if the lines are too irregular."""
+        separator, kinds = self.splitter.separator, self.pattern.kinds
+        numeric = [at for at, kind in enumerate(kinds) if kind == NUMBER]
+        width_setter = separator.join("0" * len(kinds)) + "\n"  # makes longer lines an error
+        try:
+            frame = pd.read_csv(
+                io.BytesIO((width_setter + chunk).encode(errors="replace")),
+                sep=r"\s+" if separator == " " else separator,
+                decimal=self.decimal if self.decimal != separator else ".",
+                header=None,
+                dtype={at: object for at, kind in enumerate(kinds) if kind != NUMBER},
+                na_values=dict.fromkeys(numeric, _COMMON_GAPS),
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+        except (pd.errors.ParserError, OverflowError):
+            return None
+        if '"' in chunk and len(frame) - 1 != chunk.count("\n"):
+            return None
+        return [_floats_or_texts(frame[at])[1:] for at in frame]
+
+    def _add_parsed(self, columns: list[np.ndarray], chunk: str) -> None:
+        plain = self._plain(columns)
+        lines = np.arange(len(plain)) + self.next_line
+        self.next_line += len(plain)
+        odd = np.flatnonzero(~plain).tolist()
+        texts = chunk.split("\n") if odd else []
+        start = 0
+        for at in [*odd, len(plain)]:
+            if at > start:
+                self.rows.append(Row(int(lines[start]), [], self.pattern.kinds, bulk=at - start))
+            if at < len(plain):
+                self.rows += self.splitter.rows([texts[at]], int(lines[at]))
+            start = at + 1
+        keep = plain if odd else slice(None)
+        self.blocks.append(Block(lines[keep], [column[keep] for column in columns]))
+
+    def _plain(self, columns: list[np.ndarray]) -> np.ndarray:
+        """Which rows are data beyond doubt."""
+        numbers = np.zeros(len(columns[0]), np.int32)
+        doubtful = np.zeros(len(numbers), bool)
+        for column, due in zip(columns, self.pattern.kinds, strict=True):
+            if column.dtype != object:
+                numbers += ~np.isnan(column)
+            elif due == NUMBER:
+                kinds = np.array(list(map(kind_of, column)))
+                numbers += (kinds == NUMBER) | (kinds == MARK)
+                doubtful |= kinds == TEXT
+        if columns[0].dtype == object:
+            doubtful |= np.array([bool(COMMENT_MARKER.match(cell)) for cell in columns[0]])
+        if self.splitter.separator == " ":  # only position can tell which cell is missing
+            last = columns[-1]
+            doubtful |= last == "" if last.dtype == object else np.isnan(last)
+        usual = min(self.pattern.values, self.pattern.kinds.count(NUMBER))
+        return (2 * numbers > usual) & ~doubtful
+
+
+def _floats_or_texts(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind in "fiu":
+        return column.to_numpy(float)
+    return np.array([str(cell).strip() for cell in column.to_numpy(object, na_value="")], object)
