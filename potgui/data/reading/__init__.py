@@ -6,6 +6,7 @@ shows where the table lies (`layout`), and its cells are converted and named (`a
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from os import PathLike
@@ -13,11 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from potgui.data.reading.assembly import assemble
-from potgui.data.reading.files import decode, read_bytes
+from potgui.data.reading.files import decode, opened
 from potgui.data.reading.grid import Grid
 from potgui.data.reading.report import Progress, stage
 from potgui.data.reading.stacking import stack
-from potgui.data.reading.text import text_grid
+from potgui.data.reading.text import read_parts, text_grid
 from potgui.data.reading.workbooks import is_workbook, sheet_grid
 from potgui.data.table import AmbiguousFile, ReadOptions, Table
 from potgui.errors import PotguiError
@@ -51,7 +52,8 @@ def read_text(
 ) -> Table:
     """Read a table from text, such as a paste from a spreadsheet."""
     asked, progress = _options(options), progress or _ignore
-    grid = text_grid(text, asked, stage(progress, 0, _CUTTING_SHARE))
+    parts = read_parts(io.StringIO(text, newline=""))
+    grid = text_grid(parts, asked, stage(progress, 0, _CUTTING_SHARE))
     return assemble(grid, asked, name, stage(progress, _CUTTING_SHARE, 1))
 
 
@@ -70,12 +72,11 @@ def _read_file(path: Path, asked: ReadOptions, progress: Progress) -> Table:
 
 
 def _file_grid(path: Path, asked: ReadOptions, progress: Progress) -> Grid:
-    data = read_bytes(path)
-    if is_workbook(data):
-        return sheet_grid(data, asked, progress)
-    text, encoding = decode(data, asked.encoding)
-    del data  # a large file should not be held twice
-    return text_grid(text, replace(asked, encoding=encoding), progress)
+    with opened(path) as file:
+        if is_workbook(file):
+            return sheet_grid(file, asked, progress)
+        parts, encoding = decode(file, asked.encoding)
+    return text_grid(parts, replace(asked, encoding=encoding), progress)
 
 
 def _options(given: dict[str, Any]) -> ReadOptions:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from potgui.data.reading.cells import COMMENT_MARKER, NUMBER, TEXT, kind_of
 
@@ -68,7 +69,9 @@ def _joined_labels(line: str) -> list[Span]:
     joined = words[:1]
     for start, end in words[1:]:
         before, gap = joined[-1]
-        if start - gap == 1 and kind_of(line[before:gap]) == TEXT == kind_of(line[start:end]):
+        word = line[start:end]
+        is_label = kind_of(word) == TEXT or (word.isdigit() and line.startswith("  ", end))
+        if start - gap == 1 and kind_of(line[before:gap]) == TEXT and is_label:
             joined[-1] = (before, end)
         else:
             joined.append((start, end))
@@ -76,7 +79,7 @@ def _joined_labels(line: str) -> list[Span]:
 
 
 def _is_aligned(spans: Sequence[Span]) -> bool:
-    return all(end <= start for (_, end), (start, _) in zip(spans, spans[1:], strict=False))
+    return all(end <= start for (_, end), (start, _) in pairwise(spans))
 
 
 def _by_position(line: str, words: list[Span], spans: Sequence[Span]) -> list[str]:

@@ -98,7 +98,7 @@ def _data_lines(section: Section, asked: ReadOptions) -> np.ndarray:
 def _summary_rows(
     table: list[Cells], columns: list[Column], lines: np.ndarray, asked: ReadOptions, report: Report
 ) -> np.ndarray:
-    summaries, suspects = find_summaries(table, columns, lines)
+    summaries, suspects = find_summaries(table, columns)
     dropped = np.zeros(len(lines), bool)
     dropped[summaries] = True
     if asked.last_row:  # the user has said where the data ends

@@ -46,15 +46,17 @@ class BulkParser:
         """The columns, with an entry for each line; None if the lines are too irregular."""
         separator, kinds = self.splitter.separator, self.pattern.kinds
         numeric = [at for at, kind in enumerate(kinds) if kind == NUMBER]
-        width_setter = separator.join("0" * len(kinds)) + "\n"  # makes longer lines an error
+        names = [str(at) for at in range(len(kinds))]
+        # As a header and a first row, this makes every longer line an error.
+        width_setter = 2 * (separator.join(names) + "\n")
         try:
             frame = pd.read_csv(
                 io.BytesIO((width_setter + chunk).encode(errors="replace")),
                 sep=r"\s+" if separator == " " else separator,
                 decimal=self.decimal if self.decimal != separator else ".",
-                header=None,
-                dtype={at: object for at, kind in enumerate(kinds) if kind != NUMBER},
-                na_values=dict.fromkeys(numeric, _COMMON_GAPS),
+                header=0,
+                dtype={names[at]: object for at, kind in enumerate(kinds) if kind != NUMBER},
+                na_values={names[at]: _COMMON_GAPS for at in numeric},
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,

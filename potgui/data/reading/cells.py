@@ -25,7 +25,7 @@ _MARK = re.compile(
     |err(or)?|err:\d+|fail(ed)?|invalid|\*+|\#{3,}""",
     re.VERBOSE | re.IGNORECASE,
 )
-COMMENT_MARKER = re.compile(r"(?:#+|//|%+(?=\s)|!+(?=\s))\s*")
+COMMENT_MARKER = re.compile(r"^(?:#+|//|%+(?=\s)|!+(?=\s))\s*")
 _RULE = re.compile(r"[-=_*+~:|#\s]*([-=_*+~#])\1\1[-=_*+~:|#\s]*")
 
 

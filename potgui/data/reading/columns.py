@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -43,10 +44,10 @@ class Cells:
         for at in np.flatnonzero(np.isin(self.kinds, kinds)).tolist():
             yield int(self.rows[at]), self.texts[at]
 
-    @property
+    @cached_property
     def kind(self) -> str:
         counts = {kind: int((self.kinds == kind).sum()) for kind in (NUMBER, DATE, TEXT, MARK)}
-        counts[NUMBER] += np.count_nonzero(~np.isnan(self.numbers))
+        counts[NUMBER] += int(np.count_nonzero(~np.isnan(self.numbers)))
         kind, rival = (DATE, NUMBER) if counts[DATE] > counts[NUMBER] else (NUMBER, DATE)
         values, words = counts[kind], counts[TEXT] + counts[rival]
         if not values:

@@ -8,7 +8,7 @@ import numpy as np
 
 from potgui.data.reading.cells import COMMENT_MARKER, EMPTY, NUMBER, TEXT, Row, count_values
 from potgui.data.reading.numerals import parse_number
-from potgui.data.reading.pattern import Fit, Pattern
+from potgui.data.reading.pattern import Fit, Pattern, is_corner_word
 from potgui.data.reading.units import is_bracketed, is_unit
 
 _MOST_ROWS = 5  # names, groups, units and an instrument's own extras
@@ -16,21 +16,19 @@ _UNITS_SHARE = 1 / 3  # no list of units is complete, so a few known ones vouch 
 _NAME_WORDS = 3  # more words than this in a cell above the names make it a title
 _ROWS_COMPARED = 30  # enough to know what a column's numbers look like
 _LONG_AXIS = 5  # so many evenly spaced numbers in a row are no accident
+_FEWEST_FOR_RANGE = 3  # with fewer readings, any number is likely to lie outside their range
 _RANGES_APART = 3  # a name lies this many of its column's ranges away from the readings
 
 
 def labels_of(row: Row) -> list[str]:
     """The cells without the markers of a header that is written as a comment."""
-    if not row.is_commented:
-        return row.cells
-    return [COMMENT_MARKER.sub("", cell, count=1) if COMMENT_MARKER.match(cell) else cell
-            for cell in row.cells]  # fmt: skip
+    return [COMMENT_MARKER.sub("", cell) for cell in row.cells] if row.is_commented else row.cells
 
 
 def is_units_row(row: Row) -> bool:
-    labels = [label for label in labels_of(row) if label.strip("-1")]
+    labels = [label for label in labels_of(row) if label not in ("", "-", "1")]
     bare = [label for label in labels if not is_bracketed(label)]
-    if len(labels) - len(bare) > len(bare):
+    if not labels or len(labels) - len(bare) > len(bare):
         return True
     return bool(bare) and sum(map(is_unit, bare)) >= _UNITS_SHARE * len(bare)
 
@@ -38,6 +36,8 @@ def is_units_row(row: Row) -> bool:
 def is_wording(row: Row, pattern: Pattern) -> bool:
     """Whether the row has words where the table has values, as part of a header does."""
     misfits, values = pattern.misfits(row), count_values(row.kinds)
+    if pattern.has_label(row):
+        return False
     if not values:
         return misfits > 0 or (row.kinds[0] != TEXT and is_units_row(row))
     starts_as_data = row.kinds[pattern.value_columns[0] :][:1] not in (TEXT, EMPTY)
@@ -48,6 +48,7 @@ def find_heading(above: Sequence[Row], pattern: Pattern) -> list[Row]:
     """The header among the rows just above some data, top row first; empty if there is none."""
     heading: list[Row] = []
     passed: list[Row] = []  # part of the header only if names turn up above them
+    past_remark = False
     for row in reversed(above):
         fit = pattern.fit(row)
         if fit is Fit.BLANK:
@@ -61,8 +62,9 @@ def find_heading(above: Sequence[Row], pattern: Pattern) -> list[Row]:
             heading = [row, *passed]
         elif is_wording(row, pattern) and (is_units_row(row) or _is_second_line(row, fit)):
             passed.insert(0, row)
-        elif fit is Fit.FOREIGN and row.filled > 1:
-            break
+        elif (fit is Fit.FOREIGN and row.filled > 1) or (past_remark and count_values(row.kinds)):
+            break  # what lies beyond is a preamble
+        past_remark |= fit is Fit.FOREIGN
     return heading
 
 
@@ -109,24 +111,31 @@ def names_columns(first: Row, rest: Sequence[Row], pattern: Pattern) -> bool:
         return TEXT in first.kinds and first.filled >= len(pattern.used_columns)
     if pattern.misfits(first):
         return first.filled >= len(pattern.used_columns) - (first.kinds[0] == EMPTY)
+    if first.kinds[0] == TEXT and is_corner_word(first.cells[0]):
+        return all(row.cell(0) != first.cells[0] for row in rest[:_ROWS_COMPARED])
     columns = [at for at, kind in enumerate(first.kinds) if kind == NUMBER]
     below = [row for row in rest[:_ROWS_COMPARED] if not row.bulk]
-    if len(columns) < 2 or len(below) < 2:
+    if len(columns) < 2 or not below:
         return False
     numbers = np.array([[_value(row.cell(at)) for at in columns] for row in (first, *below)])
-    axis, readings = numbers[0], numbers[1:]
-    steps = np.diff(axis)
+    return _is_axis(numbers[0], numbers[1:], has_corner=first.kinds[0] != NUMBER)
+
+
+def _is_axis(top: np.ndarray, readings: np.ndarray, has_corner: bool) -> bool:
+    """Whether the top numbers run in order, and are unlike the readings below them."""
+    steps = np.diff(top)
     if not ((steps > 0).all() or (steps < 0).all()):
         return False
-    if _is_even(axis) and not any(map(_is_even, readings)):
-        fractional = np.nan_to_num(readings) % 1 != 0
-        only_whole_row = not (axis % 1).any() and fractional.any(axis=1).all()
-        if len(axis) >= _LONG_AXIS or (only_whole_row and axis[0] == 0 and steps[0] == 1):
-            return True
+    is_long = len(top) >= _LONG_AXIS
+    only_even = _is_even(top) and not any(map(_is_even, readings))
+    only_whole = not (top % 1).any() and (np.nan_to_num(readings) % 1).any(axis=1).all()
+    if only_even and (is_long or (only_whole and (has_corner or top[0] == 0) and steps[0] == 1)):
+        return True
     low, high = np.fmin.reduce(readings), np.fmax.reduce(readings)
-    apart = np.maximum(low - axis, axis - high) > _RANGES_APART * (high - low)
-    has_corner = first.kinds[0] != NUMBER
-    return bool(apart.all()) and (has_corner or len(axis) >= _LONG_AXIS)
+    apart = (np.maximum(low - top, top - high) > _RANGES_APART * (high - low)).all()
+    if len(readings) < _FEWEST_FOR_RANGE:
+        return bool(apart and only_even and only_whole)
+    return bool(apart and (has_corner or is_long or (only_even and only_whole)))
 
 
 def _value(cell: str) -> float:

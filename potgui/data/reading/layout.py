@@ -13,7 +13,7 @@ from potgui.data.reading.heading import (
     labels_of,
     names_columns,
 )
-from potgui.data.reading.pattern import Fit, Pattern
+from potgui.data.reading.pattern import Fit, Pattern, is_corner_word
 from potgui.data.reading.report import Report, quoted, spell_lines
 from potgui.data.table import ReadOptions
 from potgui.errors import PotguiError
@@ -110,14 +110,15 @@ def _cross(between: list[Row], current: Section, pattern: Pattern) -> list[Secti
 
 def _opens_table(header: Row, before: list[Row], current: Section, pattern: Pattern) -> bool:
     """Whether words in mid-file head another table, rather than being a row of failed readings."""
-    if current.size <= _MOST_SETTINGS and not current.heading and pattern.kinds[0] == TEXT:
+    follows_settings = current.size <= _MOST_SETTINGS and pattern.kinds[0] == TEXT
+    if is_corner_word(header.cells[0]) or (follows_settings and not current.heading):
         return True
     if header.is_commented or len(pattern.used_columns) == 1:
         return False
     set_apart = any(pattern.fit(row) is not Fit.LOOSE for row in before)
     words = [header.cell(at) for at in pattern.value_columns]
     all_differ = all(words) and len(set(words)) == len(words) == pattern.misfits(header)
-    return all_differ and (set_apart or len(words) > 1)
+    return all_differ and (set_apart or (len(words) > 1 and pattern.kinds[0] != TEXT))
 
 
 def _loose(rows: Sequence[Row], pattern: Pattern) -> list[Row]:
@@ -136,10 +137,10 @@ def _attached(rows: Sequence[Row], pattern: Pattern, upwards: bool = False) -> l
         is_remark = not values and (misfits > 0 if pattern.kinds[0] != TEXT else upwards)
         starts_alike = row.kinds[0] == pattern.kinds[0] != TEXT
         is_full = values > 0 and row.filled >= len(pattern.used_columns)
-        stands_alone = starts_alike or (is_full and not upwards and values >= misfits)
+        stands_alone = starts_alike or pattern.has_label(row)
         if fit is not Fit.LOOSE or is_remark or (apart and not stands_alone):
             break
-        if upwards and not (is_full or len(row.cells) == pattern.fields and not misfits):
+        if upwards and not (is_full or (len(row.cells) == pattern.fields and not misfits)):
             break
         taken.append(row)
     return taken
@@ -220,18 +221,20 @@ def _tell_left_out(
         )
     chosen_start = asked.first_row or asked.header_row
     outside = ([] if chosen_start else above) + ([] if asked.last_row else below)
-    if others := [row for row in outside if _could_be_data(row, pattern, row.line > end)]:
+    if others := [row for row in outside if _could_be_data(row, pattern, row in below[:1])]:
         report.notes.append(
             f"There are more numbers outside the table, on"
             f" {spell_lines([row.line for row in others])}. Set the rows to read them."
         )
 
 
-def _could_be_data(row: Row, pattern: Pattern, is_below: bool) -> bool:
-    if row.is_commented:
-        return False
+def _could_be_data(row: Row, pattern: Pattern, is_next: bool) -> bool:
     values = count_values(row.kinds)
-    return pattern.fit(row) is Fit.SOLID or (is_below and values > 0) or 1 < values == row.filled
+    if row.is_commented or not values:
+        return False
+    starts_alike = (row.kinds[0] == TEXT) == (pattern.kinds[0] == TEXT)
+    is_solid = starts_alike and pattern.fit(row) is Fit.SOLID
+    return is_next or is_solid or (starts_alike and values > 1)
 
 
 def _words(row: Row) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,12 @@ _SETTING_WEIGHT = 0.2
 _COMMENT_WEIGHT = 0.1
 _LONE_ROW_DISCOUNT = 0.9  # a make-up that occurs once is hardly a table, however wide
 _PROSE_WORDS = 3  # a lone cell of so many words is a remark rather than a sample's name
+_DIGITS = re.compile(r"\d+")
+# What a column of names is called, and a sample is not.
+_CORNER_WORD = re.compile(
+    r"(?i)(sample|specimen|compound|material|group|treatment|condition|well|probe|run)?"
+    r"[ _]?(s|name|id|label|no\.?)?(?<=..)"
+)
 
 
 class Fit(Enum):
@@ -30,6 +37,7 @@ class Pattern:
     kinds: str  # per column: NUMBER, DATE, TEXT, or EMPTY if nothing is known
     fields: int  # how many fields a data row usually has
     values: int  # how many of them are usually numbers or dates
+    label_shapes: frozenset[str] = frozenset()  # of the names in the first column, as 'S0'
     _misfits: dict[str, int] = field(default_factory=dict, compare=False)
 
     @cached_property
@@ -49,6 +57,10 @@ class Pattern:
             )
         return self._misfits[row.kinds]
 
+    def has_label(self, row: Row) -> bool:
+        """Whether the row is named like the rows of data, whatever else it holds."""
+        return _shape(row.cell(0)) in self.label_shapes
+
     def fit(self, row: Row) -> Fit:
         if row.bulk:
             return Fit.SOLID
@@ -63,9 +75,8 @@ class Pattern:
             return Fit.SOLID if whole and row.filled > 1 else Fit.LOOSE
         if row.kinds[0] == TEXT and row.cells[0].endswith((":", "=")) and values < self.values:
             return Fit.FOREIGN
-        if not misfits and (
-            2 * values > self.values or (whole and values and row.kinds[0] != TEXT)
-        ):
+        is_ample = 2 * values > self.values or (whole and values and row.kinds[0] != TEXT)
+        if is_ample and not misfits and len(row.kinds) <= self.fields:
             return Fit.SOLID
         if row.filled == 1 and row.kinds[-1] == TEXT and self.fields > 1:
             return Fit.FOREIGN if misfits or not whole or _is_prose(str(row)) else Fit.LOOSE
@@ -93,7 +104,9 @@ def find_pattern(rows: Sequence[Row]) -> Pattern | None:
         and (places[0] <= at <= places[-1] or (len(row.cells) == fields and not seed.misfits(row)))
     )
     kinds = "".join(_vote(voters, column) for column in range(fields))
-    return Pattern(kinds, fields, min(seed.values, count_values(kinds)))
+    labels = (rows[at].cells[0] for at in places if typical[0] == TEXT)
+    shapes = frozenset(_shape(label) for label in labels if not is_corner_word(label))
+    return Pattern(kinds, fields, min(seed.values, count_values(kinds)), shapes)
 
 
 def _weight(kinds: str, rows: float) -> float:
@@ -117,6 +130,14 @@ def _text_pattern(rows: Sequence[Row]) -> Pattern | None:
         if fields > 1 and count > 1 and 2 * count > widths.total():
             return Pattern(TEXT * fields, fields, 0)
     return None
+
+
+def is_corner_word(text: str) -> bool:
+    return bool(_CORNER_WORD.fullmatch(text))
+
+
+def _shape(label: str) -> str:
+    return _DIGITS.sub("0", label)
 
 
 def _is_prose(text: str) -> bool:

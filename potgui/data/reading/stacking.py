@@ -21,7 +21,7 @@ def stack(tables: Sequence[Table], paths: Sequence[Path]) -> Table:
     for table in tables[1:]:
         _check_same_columns(first, table)
     frames = [table.frame for table in tables]
-    for name in first.frame:
+    for name in first.frame.columns:
         frames = _with_one_type(frames, name, tables)
     frame = pd.concat(frames, ignore_index=True)
     names = [path.name for path in paths]

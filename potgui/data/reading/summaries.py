@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,11 +24,17 @@ def _spreads(values: np.ndarray) -> list[float]:
     return [deviation, values.std(), deviation**2, values.var(), error, relative, 100 * relative]
 
 
+def _total(values: np.ndarray) -> list[float]:
+    return [values.sum()]
+
+
+def _mean(values: np.ndarray) -> list[float]:
+    return [values.mean()]
+
+
 _STATISTICS: dict[str, Statistic] = {
-    r"(grand |sub-?)?totals?|sum|summe|gesamt|somme|suma|totale|Σ": lambda values: [values.sum()],
-    r"mean|average|avg|ave|mittel(wert)?|durchschnitt|moyenne|media|promedio": lambda values: [
-        values.mean()
-    ],
+    r"(sub-?)?totals?|sum|summe|gesamt|somme|suma|totale|Σ": _total,
+    r"mean|average|avg|ave|mittel(wert)?|durchschnitt|moyenne|media|promedio": _mean,
     r"median": lambda values: [float(np.median(values))],
     r"min(imum)?": lambda values: [values.min()],
     r"max(imum)?": lambda values: [values.max()],
@@ -35,68 +43,90 @@ _STATISTICS: dict[str, Statistic] = {
     r"s\.?[de]|sem|std?\.? ?(dev|err)\w*|std|stabw|standard (deviation|error)|var(iance)?"
     r"|%? ?(rsd|cv)": _spreads,
 }
-_LABEL = re.compile(
-    r"(?i)(?:\w+ )??(?:"
-    + "|".join(f"(?P<s{at}>{words})" for at, words in enumerate(_STATISTICS))
-    + r")\.?(?: ?\(.*\)| ?%| values?| of \w+)?:?"
-)
+_LABEL = r"(?i)(?:\w+ )?(?:{})\.?(?: ?\(.*\)| ?%| values?| of \w+)?:?"
+_ANY_LABEL = re.compile(_LABEL.format("|".join(_STATISTICS)))
 _FEWEST_SUMMARISED = 2
 _FEWEST_UNLABELLED = 3  # with no label to go by, 1, 2, 3 must not pass for a sum
-_LABELS_IN_A_ROW = 12  # more than there are statistics: a column of such words is data
-_MOST_CANDIDATES = 2_000  # each costs a pass over the rows above it
+_MOST_CELLS_CHECKED = 200_000_000  # each label costs a pass over the rows above it
+
+
+class _Label(NamedTuple):
+    text: str
+    statistic: Statistic
+    is_misplaced: bool  # it stands where a number or a date belongs
 
 
 def find_summaries(
-    table: Sequence[Cells], columns: Sequence[Column], lines: np.ndarray
+    table: Sequence[Cells], columns: Sequence[Column]
 ) -> tuple[list[int], list[int]]:
     """The rows that summarise others, and those at the end that only sound as if they did."""
     numeric = [column.values for column in columns if column.values.dtype == float]
-    labelled = dict(sorted(_labelled(table, columns), key=lambda found: found[0]))
-    if len(labelled) > _MOST_CANDIDATES:
-        return [], sorted(labelled)
-    is_data = np.ones(len(lines), bool)
-    is_data[list(labelled)] = False
-    end = int(np.flatnonzero(is_data)[-1]) + 1 if is_data.any() else 0
-    summaries: list[int] = []
-    suspects: list[int] = []
-    group_start = 0
-    for row, (statistic, misplaced) in labelled.items():
-        if summaries and is_data[summaries[-1] : row].any():
-            group_start = summaries[-1] + 1
-        at_end = 0 < end <= row < end + _LABELS_IN_A_ROW
-        spans = (slice(start, row) for start in {0, group_start})
-        if (at_end and misplaced) or any(
-            _agrees(statistic, [(v[span][is_data[span]], v[row]) for v in numeric])
-            for span in spans
-        ):
-            summaries.append(row)
-        elif at_end and summaries and summaries[-1] == row - 1 >= end:
-            summaries.append(row)
-        else:
-            is_data[row] = not at_end or not misplaced
-            suspects += [row] * at_end
-    if not summaries and not suspects and _ends_in_bare_total(columns, numeric):
-        summaries.append(len(lines) - 1)
+    labels = dict(sorted(_labels(table, columns), key=lambda found: found[0]))
+    size = len(columns[0].values)
+    end = next((row + 1 for row in reversed(range(size)) if row not in labels), 0)
+    if not end:
+        return [], []
+    if len(labels) * size * len(numeric) > _MOST_CELLS_CHECKED:
+        inner = {label.text for row, label in labels.items() if row < end}
+        labels = {row: label for row, label in labels.items() if label.text not in inner}
+    found = _confirmed(labels, numeric, size, end)
+    # A word that mostly labels ordinary rows is a name, even where the numbers happen to fit.
+    balance = Counter[str]()
+    for row, label in labels.items():
+        balance[label.text] += 1 if row in found else -1
+    summaries = [
+        row for row in sorted(found) if balance[labels[row].text] > 0 or labels[row].is_misplaced
+    ]
+    suspects = [row for row in labels if row >= end and row not in summaries]
+    if end == size and _ends_in_bare_total(columns, numeric):
+        summaries.append(size - 1)
     return summaries, suspects
 
 
-def _labelled(
-    table: Sequence[Cells], columns: Sequence[Column]
-) -> Iterator[tuple[int, tuple[Statistic, bool]]]:
-    """Rows with a statistic's name, and whether that stands where a number or a date belongs."""
-    statistics = list(_STATISTICS.values())
+def _confirmed(
+    labels: dict[int, _Label], numeric: Sequence[np.ndarray], size: int, end: int
+) -> set[int]:
+    """The labelled rows that summarise all the rows above, or those since the last summary."""
+    found: set[int] = set()
+    is_data = np.ones(size, bool)
+    group_start = last = 0
+    for row, (_, statistic, is_misplaced) in labels.items():
+        follows = row - 1 in found
+        if found and not follows:
+            group_start = last + 1
+        if row < end and not follows and statistic not in (_total, _mean):
+            continue  # a level called 'min' or 'N' fits too easily by chance
+        spans = (slice(start, row) for start in {0, group_start})
+        if (row >= end and (is_misplaced or follows)) or any(
+            _agrees(statistic, [(values[span][is_data[span]], values[row]) for values in numeric])
+            for span in spans
+        ):
+            found.add(row)
+            is_data[row], last = False, row
+    return found
+
+
+def _labels(table: Sequence[Cells], columns: Sequence[Column]) -> Iterator[tuple[int, _Label]]:
     has_names = False
     for cells, column in zip(table, columns, strict=True):
         is_text = column.values.dtype == object
         if is_text and has_names:  # only the first column of text names the rows
             continue
         has_names |= is_text
-        texts = dict(cells.of_kind(TEXT))
-        found = {text: match for text in set(texts.values()) if (match := _LABEL.fullmatch(text))}
-        for row, text in texts.items() if found else ():
-            if text in found:
-                at = next(at for at in range(len(statistics)) if found[text][f"s{at}"])
-                yield row, (statistics[at], not is_text)
+        known = {
+            text: _Label(text, _statistic_called(text), not is_text)
+            for text in filter(_ANY_LABEL.fullmatch, set(cells.texts))
+        }
+        if known:
+            yield from ((row, known[text]) for row, text in cells.of_kind(TEXT) if text in known)
+
+
+def _statistic_called(text: str) -> Statistic:
+    return next(
+        statistic
+        for words, statistic in _STATISTICS.items()
+        if re.fullmatch(_LABEL.format(words), text)
+    )
 
 
 def _agrees(
@@ -127,6 +157,5 @@ def _ends_in_bare_total(columns: Sequence[Column], numeric: Sequence[np.ndarray]
     if pd.isna(first[:-1]).any():
         return False
     varying = [(v[:-1], v[-1]) for v in numeric if len(np.unique(v[:-1][~np.isnan(v[:-1])])) > 1]
-    total, mean = list(_STATISTICS.values())[:2]
     has_several = sum(np.isfinite(stated) for _, stated in varying) > 1
-    return _agrees(total, varying, share=1) or (has_several and _agrees(mean, varying, share=1))
+    return _agrees(_total, varying, share=1) or (has_several and _agrees(_mean, varying, share=1))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from potgui.data.reading.cells import Row, StoredNumber, count_values
 from potgui.data.reading.grid import RAW_LINES, Grid, pattern_within
@@ -25,16 +24,22 @@ _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ROWS_PER_REPORT = 1_000
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _COMPOUND_FILE))
+def is_workbook(file: BinaryIO) -> bool:
+    return _signature(file) in (_ZIP, _COMPOUND_FILE)
 
 
-def sheet_grid(data: bytes, asked: ReadOptions, progress: Progress) -> Grid:
+def _signature(file: BinaryIO) -> bytes:
+    file.seek(0)
+    return file.read(len(_ZIP))
+
+
+def sheet_grid(file: BinaryIO, asked: ReadOptions, progress: Progress) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _blaming_the_workbook():
-        _check_unpacked_size(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        _check_unpacked_size(file)
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
     found = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in found)
     if asked.sheet is not None and asked.sheet not in names:
@@ -78,15 +83,16 @@ def _blaming_the_workbook() -> Iterator[None]:
         yield
     except PasswordError as error:
         raise PotguiError("The workbook has a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, UnicodeError) as error:
         raise PotguiError(
-            f"This is a damaged workbook, or an archive or document of another kind ({error})."
+            f"It cannot be read as a workbook ({error}). It may be damaged, too large, or an"
+            " archive or document of another kind."
         ) from error
 
 
-def _check_unpacked_size(data: bytes) -> None:
-    if data.startswith(_ZIP):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+def _check_unpacked_size(file: BinaryIO) -> None:
+    if _signature(file) == _ZIP:
+        with zipfile.ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
         if size > MOST_UNPACKED_BYTES:
             raise PotguiError(
