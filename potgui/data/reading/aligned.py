@@ -20,23 +20,22 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _PHRASE = re.compile(r"\S+(?: \S+)*")
+_NAME_THEN_WORD = re.compile(r"[^\s\d] \S")
 _LINES_JUDGED = 200
 
 
 def column_spans(lines: Sequence[str]) -> list[Span]:
     """Where each column lies in the fullest common kind of row. Unaligned ones overlap."""
-    by_count: dict[int, list[list[Span]]] = defaultdict(list)
-    weights: dict[int, int] = defaultdict(int)
+    alike: dict[tuple[int, int], list[list[Span]]] = defaultdict(list)
     for line in lines[:: max(len(lines) // _LINES_JUDGED, 1)]:
         if COMMENT_MARKER.match(line.lstrip()):
             continue
         words = _joined_labels(line)
         if numbers := sum(kind_of(line[start:end]) == NUMBER for start, end in words):
-            by_count[len(words)].append(words)
-            weights[len(words)] += numbers**2
-    if not weights:
+            alike[numbers, len(words)].append(words)
+    if not alike:
         return []
-    rows = by_count[max(weights, key=weights.__getitem__)]
+    rows = alike[max(alike, key=lambda counts: counts[0] * counts[1] * len(alike[counts]))]
     return [
         (min(start for start, _ in column), max(end for _, end in column))
         for column in zip(*rows, strict=True)
@@ -49,28 +48,35 @@ def split_aligned(line: str, spans: Sequence[Span]) -> list[str]:
         blanked = line.replace(marker[0], " " * len(marker[0]), 1)
         first, *rest = split_aligned(blanked, spans) or [""]
         return [marker[0] + first, *rest]
-    words = [match.span() for match in _WORD.finditer(line)]
-    if spans and words and len(words) != len(spans):
-        phrases = [match.span() for match in _PHRASE.finditer(line)]
-        if len(labelled := _joined_labels(line)) == len(spans):
-            words = labelled
-        elif len(phrases) == len(spans):
-            words = phrases
-        elif _is_aligned(spans):
-            return _by_position(line, phrases if len(phrases) == 1 else words, spans)
-    return [_unquoted(line[start:end]) for start, end in words]
+    words = _spans_of(_WORD, line)
+    if len(words) == len(spans) and not _NAME_THEN_WORD.search(line):
+        return _cut_out(line, words)
+    labelled, phrases = _joined_labels(line), _spans_of(_PHRASE, line)
+    is_aligned = bool(spans) and _is_aligned(spans)
+    if is_aligned and len(labelled) < len(spans) and _lie_in_columns(labelled, spans):
+        return _by_position(line, labelled, spans)
+    for cut in (words, labelled, phrases):
+        if len(cut) == len(spans):
+            return _cut_out(line, cut)
+    if not is_aligned or not words:
+        return _cut_out(line, words)
+    if len(phrases) == 1 < len(words):
+        # Evenly spaced words are a sentence or a ragged row, and say nothing by position.
+        cells = _cut_out(line, words)
+        return cells if all(kind_of(cell) == NUMBER for cell in cells) else [line]
+    return _by_position(line, words, spans)
 
 
 def _joined_labels(line: str) -> list[Span]:
     """The words, those of one label joined where wider gaps part the columns."""
-    words = [match.span() for match in _WORD.finditer(line)]
+    words = _spans_of(_WORD, line)
     if "  " not in line.strip():
         return words
     joined = words[:1]
     for start, end in words[1:]:
         before, gap = joined[-1]
         word = line[start:end]
-        is_label = kind_of(word) == TEXT or (word.isdigit() and line.startswith("  ", end))
+        is_label = kind_of(word) == TEXT or (word.isdigit() and not line[end : end + 2].strip())
         if start - gap == 1 and kind_of(line[before:gap]) == TEXT and is_label:
             joined[-1] = (before, end)
         else:
@@ -82,19 +88,32 @@ def _is_aligned(spans: Sequence[Span]) -> bool:
     return all(end <= start for (_, end), (start, _) in pairwise(spans))
 
 
+def _lie_in_columns(words: list[Span], spans: Sequence[Span]) -> bool:
+    """Whether each word touches one column, and no two touch the same."""
+    touched = [
+        [at for at, (left, right) in enumerate(spans) if start < right and left < end]
+        for start, end in words
+    ]
+    return all(len(each) == 1 for each in touched) and len({each[0] for each in touched}) == len(
+        words
+    )
+
+
 def _by_position(line: str, words: list[Span], spans: Sequence[Span]) -> list[str]:
     """Put each word into the column it overlaps most, or lies nearest to."""
-    if len(words) == 1 and len(text := line.split()) > 1:
-        # Evenly spaced words are a sentence or a ragged row, and say nothing by position.
-        return text if all(kind_of(word) == NUMBER for word in text) else [line]
     cells: list[list[str]] = [[] for _ in spans]
-    for start, end in words:
+    for (start, end), word in zip(words, _cut_out(line, words), strict=True):
         overlaps = [min(end, right) - max(start, left) for left, right in spans]
-        cells[overlaps.index(max(overlaps))].append(_unquoted(line[start:end]))
+        cells[overlaps.index(max(overlaps))].append(word)
     if any(len(cell) > 1 and all(kind_of(word) == NUMBER for word in cell) for cell in cells):
         return [word for cell in cells for word in cell]  # joined, 1 and 234 would read as 1234
     return [" ".join(cell) for cell in cells]
 
 
-def _unquoted(word: str) -> str:
-    return word[1:-1] if len(word) > 1 and word[0] == word[-1] == '"' else word
+def _spans_of(pattern: re.Pattern[str], line: str) -> list[Span]:
+    return [match.span() for match in pattern.finditer(line)]
+
+
+def _cut_out(line: str, spans: list[Span]) -> list[str]:
+    words = (line[start:end] for start, end in spans)
+    return [word[1:-1] if len(word) > 1 and word[0] == word[-1] == '"' else word for word in words]

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kind_of
+from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kinds_of
 from potgui.data.reading.grid import Block
 from potgui.data.reading.pattern import Pattern
 from potgui.data.reading.splitting import Splitter
 
 _COMMON_GAPS = ["", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "null", "NULL", "-"]
+_TO_POINT = {".": {}, ",": str.maketrans(",.", ".,")}
+_FEW_STRAYS = 0.05  # with more, it is quicker to keep the column as text than to split the rows
 _NOT_WORTH_HALVING = 20_000  # characters
 
 
@@ -28,6 +30,7 @@ class BulkParser:
 
     def add(self, chunk: str, cell_by_cell: bool = False) -> None:
         """Take the next whole lines of the file."""
+        chunk = chunk if chunk.endswith("\n") else chunk + "\n"
         columns = None if cell_by_cell else self._parse(chunk)
         if columns is not None:
             self._add_parsed(columns, chunk)
@@ -69,7 +72,8 @@ class BulkParser:
         return [_floats_or_texts(frame[at])[1:] for at in frame]
 
     def _add_parsed(self, columns: list[np.ndarray], chunk: str) -> None:
-        plain = self._plain(columns)
+        has_stray = self._convert_around_strays(columns)
+        plain = self._plain(columns) & ~has_stray
         lines = np.arange(len(plain)) + self.next_line
         self.next_line += len(plain)
         odd = np.flatnonzero(~plain).tolist()
@@ -84,6 +88,19 @@ class BulkParser:
         keep = plain if odd else slice(None)
         self.blocks.append(Block(lines[keep], [column[keep] for column in columns]))
 
+    def _convert_around_strays(self, columns: list[np.ndarray]) -> np.ndarray:
+        """Convert the columns that a few cells such as OVER kept as text; return those rows."""
+        has_stray = np.zeros(len(columns[0]), bool)
+        for at, texts in enumerate(columns):
+            if self.pattern.kinds[at] == NUMBER and texts.dtype == object:
+                pointed = "\n".join(texts).translate(_TO_POINT[self.decimal]).split("\n")
+                numbers = np.asarray(pd.to_numeric(pointed, errors="coerce"), float)
+                strays = np.isnan(numbers) & (texts != "")
+                if strays.mean() <= _FEW_STRAYS:
+                    columns[at] = numbers
+                    has_stray |= strays
+        return has_stray
+
     def _plain(self, columns: list[np.ndarray]) -> np.ndarray:
         """Which rows are data beyond doubt."""
         numbers = np.zeros(len(columns[0]), np.int32)
@@ -92,7 +109,7 @@ class BulkParser:
             if column.dtype != object:
                 numbers += ~np.isnan(column)
             elif due == NUMBER:
-                kinds = np.array(list(map(kind_of, column)))
+                kinds = np.array(kinds_of(column.tolist()))
                 numbers += (kinds == NUMBER) | (kinds == MARK)
                 doubtful |= kinds == TEXT
         if columns[0].dtype == object:
@@ -107,4 +124,5 @@ class BulkParser:
 def _floats_or_texts(column: pd.Series) -> np.ndarray:
     if column.dtype.kind in "fiu":
         return column.to_numpy(float)
-    return np.array([str(cell).strip() for cell in column.to_numpy(object, na_value="")], object)
+    texts = map(str, column.to_numpy(object, na_value="").tolist())
+    return np.array(list(map(str.strip, texts)), object)

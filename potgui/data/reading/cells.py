@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from potgui.data.reading.dates import MOMENT
@@ -26,6 +27,7 @@ _MARK = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 COMMENT_MARKER = re.compile(r"^(?:#+|//|%+(?=\s)|!+(?=\s))\s*")
+_ONE_DIGIT = str.maketrans("23456789", "1" * 8)
 _RULE = re.compile(r"[-=_*+~:|#\s]*([-=_*+~#])\1\1[-=_*+~:|#\s]*")
 
 
@@ -43,6 +45,12 @@ def kind_of(cell: str) -> str:
     if _MARK.fullmatch(cell):
         return MARK
     return DATE if MOMENT.fullmatch(cell) else TEXT
+
+
+def kinds_of(cells: Sequence[str]) -> list[str]:
+    """The kinds of many one-line cells. They differ mostly in digits, which seldom matter."""
+    shapes = "\n".join(cells).translate(_ONE_DIGIT).split("\n") if cells else []
+    return list(map({shape: kind_of(shape) for shape in set(shapes)}.__getitem__, shapes))
 
 
 def count_values(kinds: str) -> int:

@@ -10,7 +10,17 @@ from functools import cached_property
 
 import numpy as np
 
-from potgui.data.reading.cells import DATE, GAP, MARK, NUMBER, TEXT, Row, StoredNumber, kind_of
+from potgui.data.reading.cells import (
+    DATE,
+    GAP,
+    MARK,
+    NUMBER,
+    TEXT,
+    Row,
+    StoredNumber,
+    kind_of,
+    kinds_of,
+)
 from potgui.data.reading.dates import Moments, parse_moments
 from potgui.data.reading.grid import Block
 from potgui.data.reading.numerals import OTHER_MARK, SYMBOLS, decimal_evidence, parse_number
@@ -103,7 +113,7 @@ def gather(
             filled = piece != ""
             rows += at[filled].tolist()
             texts += (cells := piece[filled].tolist())
-            kinds += map({cell: kind_of(cell) for cell in set(cells)}.__getitem__, cells)
+            kinds += kinds_of(cells)
         order = np.argsort(rows, kind="stable")
         in_order = np.array(texts, object)[order].tolist()
         yield Cells(numbers, np.array(rows, int)[order], in_order, np.array(kinds, "U1")[order])

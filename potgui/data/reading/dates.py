@@ -86,6 +86,12 @@ def order_shown(moments: Moments) -> str | None:
     return steadier if unsteady[other] > _STEADIER * unsteady[steadier] else None
 
 
+def steadier_order(moments: Moments) -> str | None:
+    """A guess, where the difference is too small to settle it: days, or first days of months."""
+    dmy, mdy = (_unsteadiness(moments.by_order[order]) for order in ("dmy", "mdy"))
+    return None if dmy == mdy else "dmy" if dmy < mdy else "mdy"
+
+
 def _unsteadiness(values: np.ndarray) -> float:
     """The longest step in units of the usual one; infinite for dates that turn back."""
     steps = np.diff(values[~np.isnat(values)]).astype(float)

@@ -9,7 +9,7 @@ import numpy as np
 
 from potgui.data.reading.cells import DATE, NUMBER
 from potgui.data.reading.columns import Cells, Column
-from potgui.data.reading.dates import order_shown
+from potgui.data.reading.dates import order_shown, steadier_order
 from potgui.data.reading.numerals import decimal_evidence, is_ambiguous, parse_number
 from potgui.data.reading.report import Report, quoted
 from potgui.data.table import DATE_ORDERS, DECIMALS, AmbiguousFile, Question
@@ -70,7 +70,8 @@ def settle_date_order(
     _, moments, cells = open_to_doubt[0]
     dmy, mdy = moments.by_order["dmy"], moments.by_order["mdy"]
     row, text = next((row, text) for row, text in cells.of_kind(DATE) if dmy[row] != mdy[row])
-    order = "mdy" if text.upper().endswith(("AM", "PM")) else "dmy"  # the clock of the US
+    has_us_clock = text.upper().endswith(("AM", "PM"))
+    order = steadier_order(moments) or ("mdy" if has_us_clock else "dmy")
     report.questions.append(
         Question(
             f"Line {lines[row]}: {quoted(text)} may have the day or the month first."

@@ -13,7 +13,7 @@ from typing import BinaryIO
 from potgui.data.reading.text import Parts, read_parts
 from potgui.errors import PotguiError
 
-MOST_BYTES = 2 * 1024**3  # reading takes about twice a file's size in memory
+MOST_BYTES = 2 * 1024**3  # the text is held in memory while it is read
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # without a list, °C is read as Chinese
 _BLOCK = 1024**2
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")

@@ -9,11 +9,12 @@ import numpy as np
 from potgui.data.reading.cells import COMMENT_MARKER, EMPTY, NUMBER, TEXT, Row, count_values
 from potgui.data.reading.numerals import parse_number
 from potgui.data.reading.pattern import Fit, Pattern, is_corner_word
-from potgui.data.reading.units import is_bracketed, is_unit
+from potgui.data.reading.units import UNITS_LABEL, is_bracketed, is_unit
 
 _MOST_ROWS = 5  # names, groups, units and an instrument's own extras
 _UNITS_SHARE = 1 / 3  # no list of units is complete, so a few known ones vouch for the row
 _NAME_WORDS = 3  # more words than this in a cell above the names make it a title
+_SETTING_CELLS = 2  # a name and a value, which look like a header above two columns
 _ROWS_COMPARED = 30  # enough to know what a column's numbers look like
 _LONG_AXIS = 5  # so many evenly spaced numbers in a row are no accident
 _FEWEST_FOR_RANGE = 3  # with fewer readings, any number is likely to lie outside their range
@@ -30,13 +31,16 @@ def is_units_row(row: Row) -> bool:
     bare = [label for label in labels if not is_bracketed(label)]
     if not labels or len(labels) - len(bare) > len(bare):
         return True
-    return bool(bare) and sum(map(is_unit, bare)) >= _UNITS_SHARE * len(bare)
+    known = list(filter(is_unit, bare))
+    if all(len(unit) == 1 and unit.isalpha() for unit in known):  # T and m are names as well
+        return 2 * len(known) > len(bare) or (bool(known) and row.kinds[0] == EMPTY)
+    return len(known) >= _UNITS_SHARE * len(bare)
 
 
 def is_wording(row: Row, pattern: Pattern) -> bool:
     """Whether the row has words where the table has values, as part of a header does."""
     misfits, values = pattern.misfits(row), count_values(row.kinds)
-    if pattern.has_label(row):
+    if pattern.has_label(row) or not pattern.value_columns:
         return False
     if not values:
         return misfits > 0 or (row.kinds[0] != TEXT and is_units_row(row))
@@ -54,6 +58,8 @@ def find_heading(above: Sequence[Row], pattern: Pattern) -> list[Row]:
         if fit is Fit.BLANK:
             if heading and not row.kinds:
                 break
+        elif heading and _outranks(row, heading[0], pattern):
+            heading = [row]
         elif heading:
             if len(heading) == _MOST_ROWS or not _continues(row, heading[0], pattern):
                 break
@@ -66,6 +72,15 @@ def find_heading(above: Sequence[Row], pattern: Pattern) -> list[Row]:
             break  # what lies beyond is a preamble
         past_remark |= fit is Fit.FOREIGN
     return heading
+
+
+def _outranks(row: Row, below: Row, pattern: Pattern) -> bool:
+    """Under 'Sample, m, V', a row 'Blank, lost, lost' is a sample without readings."""
+    if len(pattern.used_columns) <= _SETTING_CELLS or not is_corner_word(row.cell(0)):
+        return False  # 'Sample, steel' may as well be a setting above the header
+    is_sample = below.kinds[0] == TEXT and not is_corner_word(below.cells[0])
+    says_one_thing = len({below.cell(at) for at in pattern.value_columns} - {""}) == 1
+    return is_sample and says_one_thing and not is_units_row(below) and row.filled >= below.filled
 
 
 def _is_second_line(row: Row, fit: Fit) -> bool:
@@ -86,7 +101,7 @@ def _continues(row: Row, below: Row, pattern: Pattern) -> bool:
     if count_values(row.kinds) > row.filled / 2 or (row.is_commented and not below.is_commented):
         return False
     labels = [label for label in labels_of(row) if label]
-    if not labels or labels[0].endswith((":", "=")):
+    if not labels or labels[0].endswith((":", "=")) or UNITS_LABEL.fullmatch(labels[0]):
         return False
     names = [label for label in labels_of(below) if label]
     spans = is_wording(row, pattern) and _spans(row, pattern)
@@ -97,7 +112,7 @@ def _continues(row: Row, below: Row, pattern: Pattern) -> bool:
         return False
     if len(set(names)) < len(names):  # groups, each written once above its columns
         return spans or is_units_row(row) or row.filled > 1 or row.kinds[0] == EMPTY
-    if len(pattern.used_columns) <= len(("setting", "value")):
+    if len(pattern.used_columns) <= _SETTING_CELLS:
         return row.filled > below.filled
     is_brief = all(len(label.split()) <= _NAME_WORDS for label in labels)
     return spans and (row.filled > below.filled or (is_brief and row.filled == below.filled))
@@ -118,7 +133,8 @@ def names_columns(first: Row, rest: Sequence[Row], pattern: Pattern) -> bool:
     if len(columns) < 2 or not below:
         return False
     numbers = np.array([[_value(row.cell(at)) for at in columns] for row in (first, *below)])
-    return _is_axis(numbers[0], numbers[1:], has_corner=first.kinds[0] != NUMBER)
+    with np.errstate(all="ignore"):  # gaps and overflows compare as false
+        return _is_axis(numbers[0], numbers[1:], has_corner=first.kinds[0] != NUMBER)
 
 
 def _is_axis(top: np.ndarray, readings: np.ndarray, has_corner: bool) -> bool:
@@ -140,7 +156,7 @@ def _is_axis(top: np.ndarray, readings: np.ndarray, has_corner: bool) -> bool:
 
 def _value(cell: str) -> float:
     value = parse_number(cell, "," if "," in cell else ".")
-    return value if value is not None and np.isfinite(value) else np.nan
+    return value if value is not None else np.nan
 
 
 def _is_even(numbers: np.ndarray) -> bool:

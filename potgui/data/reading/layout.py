@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -30,7 +31,7 @@ class Section:
 
     @property
     def size(self) -> int:
-        return sum(row.bulk or 1 for row in self.data)
+        return _size(self.data)
 
     def repeats_header(self, row: Row) -> bool:
         return any(_words(row) == _words(own) for own in self.heading if own.kinds == row.kinds)
@@ -88,6 +89,8 @@ def _cross(between: list[Row], current: Section, pattern: Pattern) -> list[Secti
     """Give the current section its share of the rows, and return the section they open, if any."""
     repeated = [row for row in between if current.repeats_header(row)]
     heading = repeated or find_heading(between, pattern)
+    if current.data and not heading:
+        heading = _narrow_heading(between, pattern)
     if not heading:
         if current.data:
             current.data += _loose(between, pattern)
@@ -108,6 +111,13 @@ def _cross(between: list[Row], current: Section, pattern: Pattern) -> list[Secti
     return []
 
 
+def _narrow_heading(between: list[Row], pattern: Pattern) -> list[Row]:
+    """The header of a further table with too few columns to pass for one of this table."""
+    last = between[-1]
+    is_header = last.filled > 1 and not count_values(last.kinds) and is_wording(last, pattern)
+    return [last] if is_header and len(between) > 1 else []
+
+
 def _opens_table(header: Row, before: list[Row], current: Section, pattern: Pattern) -> bool:
     """Whether words in mid-file head another table, rather than being a row of failed readings."""
     follows_settings = current.size <= _MOST_SETTINGS and pattern.kinds[0] == TEXT
@@ -116,9 +126,11 @@ def _opens_table(header: Row, before: list[Row], current: Section, pattern: Patt
     if header.is_commented or len(pattern.used_columns) == 1:
         return False
     set_apart = any(pattern.fit(row) is not Fit.LOOSE for row in before)
-    words = [header.cell(at) for at in pattern.value_columns]
-    all_differ = all(words) and len(set(words)) == len(words) == pattern.misfits(header)
-    return all_differ and (set_apart or (len(words) > 1 and pattern.kinds[0] != TEXT))
+    words = [word for at in pattern.value_columns if (word := header.cell(at))]
+    if not len(set(words)) == len(words) == pattern.misfits(header):
+        return False
+    is_full = 1 < len(words) == len(pattern.value_columns)
+    return set_apart or (is_full and pattern.kinds[0] != TEXT)
 
 
 def _loose(rows: Sequence[Row], pattern: Pattern) -> list[Row]:
@@ -135,6 +147,7 @@ def _attached(rows: Sequence[Row], pattern: Pattern, upwards: bool = False) -> l
             apart = True
             continue
         is_remark = not values and (misfits > 0 if pattern.kinds[0] != TEXT else upwards)
+        is_remark |= not values and not pattern.has_label(row) and len(set(row.cells)) > misfits > 1
         starts_alike = row.kinds[0] == pattern.kinds[0] != TEXT
         is_full = values > 0 and row.filled >= len(pattern.used_columns)
         stands_alone = starts_alike or pattern.has_label(row)
@@ -147,7 +160,7 @@ def _attached(rows: Sequence[Row], pattern: Pattern, upwards: bool = False) -> l
 
 
 def _under_header(rows: Sequence[Row], pattern: Pattern, line: int) -> Section:
-    heading = [row for row in rows if row.line == line and row.kinds]
+    heading = [row for row in rows if row.line == line and any(row.cells)]
     if not heading:
         raise PotguiError(f"Line {line} holds no names, so it cannot be the header row.")
     below = [row for row in rows if row.line > line]
@@ -211,8 +224,15 @@ def _tell_left_out(
     above = [row for row in left if row.line < top]
     inside = [row for row in left if max(top, asked.first_row or 0) <= row.line < end]
     below = [row for row in left if row.line > end]
-    for where, part in (("above", above), ("inside", inside), ("below", below)):
-        if count := sum(row.bulk or 1 for row in part):
+    # The chosen range may end within rows that were parsed in bulk.
+    cut_above = max((asked.first_row or 0) - table.data[0].line, 0)
+    cut_below = max(table.data[-1].last_line - (asked.last_row or math.inf), 0)
+    for where, count in {
+        "above": _size(above),
+        "inside": _size(inside) + cut_above,
+        "below": _size(below) + cut_below,
+    }.items():
+        if count:
             report.skipped.append(f"{count:,} {'line' if count == 1 else 'lines'} {where}")
     if strays := [row for row in inside if not table.repeats_header(row)]:
         report.notes.append(
@@ -235,6 +255,10 @@ def _could_be_data(row: Row, pattern: Pattern, is_next: bool) -> bool:
     starts_alike = (row.kinds[0] == TEXT) == (pattern.kinds[0] == TEXT)
     is_solid = starts_alike and pattern.fit(row) is Fit.SOLID
     return is_next or is_solid or (starts_alike and values > 1)
+
+
+def _size(rows: Sequence[Row]) -> int:
+    return sum(row.bulk or 1 for row in rows)
 
 
 def _words(row: Row) -> list[str]:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from potgui.data.reading.cells import EMPTY, NUMBER, TEXT, Row, count_values
 from potgui.data.reading.heading import is_units_row, labels_of
 from potgui.data.reading.layout import Section
 from potgui.data.reading.pattern import Pattern
-from potgui.data.reading.units import split_unit, unbracketed
+from potgui.data.reading.units import UNITS_LABEL, split_unit, unbracketed
 
-_UNITS_LABEL = re.compile(r"(?i)#?\s*(?:[a-z][ _])?(?:units?|einheit(?:en)?)(?:[ _]labels?)?:?")
 _NO_UNIT = {"-", "–", "—", "1", "none", "n/a", "NA"}
 
 
@@ -23,8 +21,8 @@ def name_columns(
     name_rows: list[list[str]] = []
     for row in table.heading:
         labels = _lined_up(row, table, pattern)
-        if name_rows and (is_units_row(row) or _UNITS_LABEL.fullmatch(labels[0])) and not units:
-            units = ["" if _UNITS_LABEL.fullmatch(cell) else unbracketed(cell) for cell in labels]
+        if name_rows and (is_units_row(row) or UNITS_LABEL.fullmatch(labels[0])) and not units:
+            units = ["" if UNITS_LABEL.fullmatch(cell) else unbracketed(cell) for cell in labels]
         else:
             name_rows.append(labels)
     if len(name_rows) > 1 and _has_repeats(name_rows[1]) and not _has_repeats(name_rows[0]):
@@ -58,7 +56,9 @@ def distinct(names: Sequence[str]) -> list[str]:
 def _lined_up(row: Row, table: Section, pattern: Pattern) -> list[str]:
     """The row's labels, each above its column."""
     labels = labels_of(row)
-    if row.cells[0] == "#" and len(labels) == pattern.fields:  # the name of a counter
+    if (
+        row is table.heading[0] and row.cells[0] == "#" and len(labels) == pattern.fields
+    ):  # the name of a counter
         return row.cells
     filled = [label for label in labels if label]
     if len(filled) == len(pattern.kinds) == len(pattern.used_columns):  # padded with separators
@@ -79,7 +79,7 @@ def _preamble_units(table: Section, rows: Sequence[Row], pattern: Pattern) -> li
     """The nearest row above the header that is labelled as units and lines up with the columns."""
     top = (table.heading or table.data)[0].line
     for row in reversed([row for row in rows if row.line < top and row.filled > 1 and row.cells]):
-        if _UNITS_LABEL.fullmatch(row.cells[0]) and not count_values(row.kinds):
+        if UNITS_LABEL.fullmatch(row.cells[0]) and not count_values(row.kinds):
             if pattern.kinds[0] != NUMBER and len(row.kinds) - 1 == max(
                 pattern.value_columns or [0]
             ):

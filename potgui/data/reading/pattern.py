@@ -61,6 +61,12 @@ class Pattern:
         """Whether the row is named like the rows of data, whatever else it holds."""
         return _shape(row.cell(0)) in self.label_shapes
 
+    def _is_sentence(self, row: Row, values: int) -> bool:
+        """Different words around a number, that fall into the columns by chance."""
+        if row.kinds[0] != TEXT or self.has_label(row):
+            return False
+        return 0 < values < min(self.misfits(row), len(set(row.cells[1:])) - values)
+
     def fit(self, row: Row) -> Fit:
         if row.bulk:
             return Fit.SOLID
@@ -80,6 +86,8 @@ class Pattern:
             return Fit.SOLID
         if row.filled == 1 and row.kinds[-1] == TEXT and self.fields > 1:
             return Fit.FOREIGN if misfits or not whole or _is_prose(str(row)) else Fit.LOOSE
+        if self._is_sentence(row, values):
+            return Fit.FOREIGN
         if whole or not misfits or (values >= misfits and row.kinds[0] == self.kinds[0]):
             return Fit.LOOSE
         return Fit.LOOSE if values > misfits else Fit.FOREIGN

@@ -23,7 +23,8 @@ _ONE_COLUMN_CREDIT = 0.7
 _SPACED_VALUE_CREDIT = 0.5
 _LEFTOVER_CREDIT = 0.3
 _HEADER_BONUS = 1.5
-_LEFTOVER = re.compile(r"\t|[-+\d.,eE]*\d(?:[;|,\s]+[-+.]?\d[-+\d.,eE]*)+$|.*[;|][-+]?\d+$")
+# Text that still holds numbers and a separator was cut in the wrong places.
+_LEFTOVER = re.compile(r"(?=.*\d[;|,\s]+[-+.]?\d)[-+\d.,eE;|\s]+$|.*(?:[;|,\t]|\s\s)[-+]?\d[\d.]*$")
 _NOT_DIGIT = re.compile(r"\D+")
 
 

@@ -31,6 +31,7 @@ _ONLY_IN_UNITS = re.compile(r"[°%µμ^²³Ω]|\w/\w{1,4}$")
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]|\(((?:[^()]|\([^()]*\))*)\)")
 _FUNCTION = re.compile(r"(?:^|\W)(?:log\d*|ln|lg|exp|sqrt|sin|cos|tan|abs|Re|Im|f|mean|sd)$")
 _RATIOS = {"S/N", "C/N", "N/P", "C/H", "H/C", "O/C", "Na/K", "A/F", "L/d", "L/H", "W/L", "L/W"}
+UNITS_LABEL = re.compile(r"(?i)#?\s*(?:[a-z][ _])?(?:units?|einheit(?:en)?)(?:[ _]labels?)?:?")
 _DATE_FORMAT = re.compile(r"(?i)\b(?:dd|yy|yyyy|hh)\b")
 
 
