@@ -19,6 +19,7 @@ from potgui.learn.records import Cycle, Steering
 from potgui.learn.search import Search
 from potgui.learn.settings import Settings
 from potgui.learn.task import Task
+from potgui.progress import TerminalProgress
 from potgui.result import Result, collinear_error
 
 Progress = Callable[[Result], None]
@@ -38,7 +39,8 @@ def fit(
 ) -> Result:
     """Find a formula for `target`, or with `terms`, fit exactly those.
 
-    `settings` are the fields of `Settings`. `progress` gets the result so far after each cycle.
+    `settings` are the fields of `Settings`. `progress` gets the result so far after each cycle;
+    without it, a long fit shows its progress on a terminal.
     """
     table = as_table(data)
     if terms is not None and inputs is None:
@@ -87,9 +89,9 @@ class Run:
 
 
 def _run(run: Run, progress: Progress | None) -> Result:
-    for result in iter(run.advance, None):
-        if progress:
-            progress(result)
+    with TerminalProgress() as on_terminal:
+        for result in iter(run.advance, None):
+            (progress or on_terminal)(result)
     return result
 
 

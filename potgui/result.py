@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from potgui.data.roles import as_table
 from potgui.data.table import Table
+from potgui.data.values import column_values, is_present
 from potgui.errors import PotguiError
 from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
@@ -17,7 +19,7 @@ from potgui.formula.parser import unknown_column
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import ONE, Expr, Number, add, column_names, evaluate, multiply
 from potgui.learn.least_squares import fit_terms
-from potgui.learn.problem import Problem, column_values, is_present
+from potgui.learn.problem import Problem
 from potgui.learn.records import Ban, Cycle, Model, Steering, Stop
 from potgui.learn.settings import Settings
 
@@ -57,6 +59,25 @@ class Result:
     def is_edited(self) -> bool:
         """Whether the formula has been changed since the last cycle."""
         return self.model is not self.cycles[-1].model
+
+    @property
+    def rows_summary(self) -> str:
+        gaps = self.problem.rows_with_gaps
+        return f"{len(self.problem):,} rows used" + f", {gaps:,} with gaps left out" * bool(gaps)
+
+    @property
+    def search_summary(self) -> str:
+        last = self.cycles[-1]
+        parts = [f"cycle {last.number}", last.stop, f"{last.seconds:.2f} s"]
+        return " · ".join(part for part in parts if part)
+
+    @property
+    def r_squared_text(self) -> str:
+        """With the digits that tell it from 1."""
+        if self.model.unexplained < 1e-12:
+            return "1"
+        digits = max(4, math.ceil(-math.log10(self.model.unexplained)) + 1)
+        return f"{round(self.r_squared, digits) + 0:.{digits}f}"
 
     @property
     def coefficients(self) -> pd.DataFrame:

@@ -19,8 +19,8 @@ from potgui.formula.tree import (
     Sum,
     as_power,
     factors,
-    multiply,
     negate,
+    power,
 )
 
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -28,7 +28,7 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 def is_negative(expr: Expr) -> bool:
     first = factors(expr)[0]
-    return isinstance(first, Number) and first.value < 0
+    return isinstance(first, Number) and float(first.value) < 0
 
 
 def as_quotient(expr: Expr) -> tuple[list[Expr], list[Expr]]:
@@ -36,12 +36,11 @@ def as_quotient(expr: Expr) -> tuple[list[Expr], list[Expr]]:
     above: list[Expr] = []
     below: list[Expr] = []
     for factor in factors(expr):
-        base, exponent = as_power(factor)
         if isinstance(factor, Number) and isinstance(factor.value, Fraction):
             above += [Number(factor.value.numerator)] * (factor.value.numerator != 1)
             below.append(Number(factor.value.denominator))
-        elif float(exponent) < 0:
-            below.append(multiply(Power(base, Number(-exponent))))
+        elif is_negative(Number(as_power(factor)[1])):
+            below.append(power(factor, Number(-1)))
         else:
             above.append(factor)
     return above or [ONE], below
@@ -61,7 +60,7 @@ def exact(number: Number) -> str:
 def rounded(number: Number) -> str:
     """Significant digits, so that a small constant never shows as 0."""
     text = f"{number.value:.{number.digits or 12}g}"
-    if "e+" in text and abs(number.value) < 1e7:
+    if "e+" in text and abs(float(number.value)) < 1e7:
         return f"{number.value:.0f}"
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa

@@ -31,15 +31,19 @@ SAFE_DECADES = 290  # a product or coefficient further from one than this may ov
 
 def correlation_rating(features: np.ndarray, squared_error: np.ndarray) -> np.ndarray:
     """Sanger's: how each feature's square, alone, goes with the squared error."""
-    return standardised(features**2) @ standardised(squared_error) / len(squared_error)
+    return _squares(features) @ standardised(squared_error) / len(squared_error)
 
 
 def potential_rating(features: np.ndarray, squared_error: np.ndarray) -> np.ndarray:
     """The coefficients of the squared error on all the squares, which compete."""
-    fit = regress(standardised(features**2), standardised(squared_error))
+    fit = regress(_squares(features), standardised(squared_error))
     potentials = np.zeros(len(features))
     potentials[fit.kept] = fit.coefficients
     return potentials
+
+
+def _squares(features: np.ndarray) -> np.ndarray:
+    return standardised(standardised(features) ** 2)
 
 
 def ranked_pairs(ratings: np.ndarray) -> Iterator[tuple[int, int, float]]:

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from potgui.data.roles import Role, Roles, is_text
+from potgui.data.roles import Role, Roles
 from potgui.data.table import Table
+from potgui.data.values import column_values, date_origins, is_present
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse
 from potgui.formula.tree import Column, Columns, Expr, Level, evaluate
@@ -83,36 +84,13 @@ def power_of_two(size: np.ndarray) -> np.ndarray:
     return np.ldexp(0.5, np.frexp(size)[1])
 
 
-def column_values(
-    frame: pd.DataFrame, names: list[str], origins: Mapping[str, pd.Timestamp]
-) -> dict[str, np.ndarray]:
-    """Floats for numbers and dates, strings for text; a gap is NaN or None."""
-    kinds = dict(zip(frame.columns, (dtype.kind for dtype in frame.dtypes), strict=True))
-    plain = [name for name in names if kinds[name] in "fiub"]
-    block = np.ascontiguousarray(frame[plain].to_numpy(float, na_value=np.nan).T)
-    values = dict(zip(plain, block, strict=True))
-    for name in set(names) - set(plain):
-        column = frame[name]
-        if is_text(column):
-            values[name] = np.where(column.notna(), column.astype(str).to_numpy(object), None)  # type: ignore[call-overload]
-        else:
-            elapsed = column - origins[name] if name in origins else column
-            values[name] = elapsed.dt.total_seconds().to_numpy(float)
-    return {name: values[name] for name in names}
-
-
-def is_present(values: np.ndarray) -> np.ndarray:
-    return pd.notna(values) if values.dtype == object else np.isfinite(values)
-
-
 def make_problem(table: Table, roles: Roles, excluded: frozenset[int] = frozenset()) -> Problem:
     """Raises a PotguiError if these columns cannot be fitted."""
     frame, target = table.frame, roles.target
     if target is None:
         raise PotguiError("No column of varying numbers could be the target. Check the table.")
     used = [name for name, role in roles.of.items() if role is not Role.IGNORED]
-    dates = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind == "M"]
-    origins = {name: frame[name].min() for name in dates if name in used}
+    origins = date_origins(frame, used)
     values = column_values(frame, used, origins)
     for name in used:
         if values[name].dtype == object and roles.of[name] is not Role.CATEGORY:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
@@ -15,6 +16,7 @@ Reach = Sequence[tuple[int, int]]  # for each degree, how many of the best input
 
 USUAL_REACH: Reach = ((2, 16), (3, 16), (4, 8))
 WIDE_REACH: Reach = ((2, 2000), (3, 48), (4, 20), (5, 14), (6, 12))
+MOST_CROSSINGS = 300
 FAR_ROWS = 4096  # products of many inputs are scored on at most this many rows
 
 
@@ -39,6 +41,16 @@ def neighbours(rows: Rows, stems: list[Monomial], pull: np.ndarray, count: int) 
     values -= values.mean(axis=1, keepdims=True) * np.array([[bool(stem)] for stem in stems])
     scores = _scores(values.astype(np.float32), rows.centred, rows.squares, pull)
     return [tuple(sorted((*stems[i], j))) for i, j in _best(scores, count)]
+
+
+def crossings(working: Sequence[Monomial]) -> list[Monomial]:
+    """Products of the model's own atoms, for when it has the right inputs in the wrong groups."""
+    atoms = sorted({atom for monomial in working for atom in monomial})
+    found: list[Monomial] = []
+    for degree in range(2, max(map(len, working), default=0) + 2):
+        if len(found) + math.comb(len(atoms) + degree - 1, degree) <= MOST_CROSSINGS:
+            found += combinations_with_replacement(atoms, degree)
+    return found
 
 
 def far_terms(

@@ -11,6 +11,10 @@ import numpy as np
 from potgui.learn.polynomial.span import Span
 
 CHEAPER = 1e-6  # a smaller fall in price is rounding, and would let equal models alternate
+OVERSHOOT = 3  # terms tried past the cheapest model, since some pay only together
+PAIR_WORK = 30_000_000  # multiplications spent on pairs of candidates
+MOST_FIRSTS = 150
+UNDERSHOOT = 2  # terms dropped from it, since one swap may then replace two terms
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,35 @@ class Market:
         variance = max(span.rss, self.floor) / max(self.rows - len(span.members), 1)
         return self.rows * math.log(variance) + sum(self.costs.take(span.members).tolist())
 
+    def improved(self, span: Span) -> tuple[Span, Span]:
+        """The cheapest model found from this one, and the larger one at which the trying ended."""
+        start = span
+        best = span = self.settled(span)
+        while len(best.members) > max(self.most, self.fixed):
+            best = span = self.settled(self.shrunk(best))
+        quota, misses = max(2, len(span.members)), 0
+        while quota and misses < OVERSHOOT and (grown := self.grown(span)):
+            if self.is_cheaper(grown, best):
+                best = span = self.settled(grown)
+                quota, misses = quota - 1, 0
+            elif self.is_cheaper(best, start):
+                break  # fresh neighbours are a better bet
+            else:
+                span, misses = self.settled(grown, drop=False), misses + 1
+                if self.is_cheaper(lean := self.settled(span), best):
+                    best = span = lean
+        if not self.is_cheaper(best, start) and (paired := self.paired(best)):
+            best = min(best, self.settled(paired), key=self.price)
+        if not self.is_cheaper(best, start):
+            smaller = best
+            for _ in range(min(UNDERSHOOT, len(best.members) - self.fixed)):
+                smaller = self.settled(self.shrunk(smaller), drop=False)
+                best = min(best, smaller, key=self.price)
+        return best, span
+
+    def is_cheaper(self, span: Span, other: Span) -> bool:
+        return self.price(span) < self.price(other) - CHEAPER
+
     def grown(self, span: Span) -> Span | None:
         """With the best candidate added, whether or not it pays."""
         if len(span.members) >= self.most or span.rss <= self.floor:
@@ -37,6 +70,22 @@ class Market:
         prices[gains <= 0] = np.inf
         best = int(prices.argmin())
         return span.adding(best) if gains[best] > 0 else None
+
+    def paired(self, span: Span) -> Span | None:
+        """With the best two candidates added. Raw monomials overlap so much that each of two
+        true terms can be useless without the other."""
+        if len(span.members) + 2 > self.most or span.rss <= self.floor:
+            return None
+        gains = span.gains()
+        count = min(np.count_nonzero(gains), PAIR_WORK // span.pool.size, MOST_FIRSTS)
+        if not count:
+            return None
+        firsts = np.argsort(-gains, kind="stable")[:count]
+        left = np.maximum(span.rss - span.pair_gains(firsts), self._least(span))
+        growth = np.exp(self.costs / self.rows)
+        first, second = divmod(int((left * growth * growth[firsts, None]).argmin()), len(gains))
+        span = span.adding(int(firsts[first]))
+        return span.adding(second) if span.gains()[second] > 0 else None
 
     def settled(self, span: Span, drop: bool = True) -> Span:
         """Drop and swap terms until no such move lowers the price."""

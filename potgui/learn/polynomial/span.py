@@ -9,6 +9,7 @@ from scipy import linalg
 
 # A unit column with less of its squared length off the model than this is lost in rounding.
 INDEPENDENT = 1e-13
+PAIR_INDEPENDENT = 1e-10  # two projections lose more
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class Span:
     def gains(self) -> np.ndarray:
         """The error that adding each candidate removes."""
         return np.square(self.slopes) / np.where(self.off > INDEPENDENT, self.off, np.inf)
+
+    def pair_gains(self, firsts: np.ndarray) -> np.ndarray:
+        """The error that adding each of `firsts` together with each candidate removes."""
+        shared = self.pool[firsts] @ self.pool.T - self.overlaps[:, firsts].T @ self.overlaps
+        along = shared / self.off[firsts, None]
+        off = self.off - along * shared
+        off[off <= PAIR_INDEPENDENT] = np.inf
+        slopes = self.slopes - along * self.slopes[firsts, None]
+        return self.gains()[firsts, None] + np.square(slopes) / off
 
     def own_directions(self) -> np.ndarray:
         """For each member, the unit direction in the basis that no other member reaches."""

@@ -1,0 +1,5 @@
+import sys
+
+from potgui.cli import main
+
+sys.exit(main())

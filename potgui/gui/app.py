@@ -1,0 +1,38 @@
+"""Starting the program."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from pathlib import Path
+
+from potgui.gui.libraries import check_system
+
+
+def run(files: list[Path], example: bool) -> int:
+    check_system()  # before Qt is imported, which would fail without saying what to do
+
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+    from PySide6.QtWidgets import QApplication
+
+    from potgui.data.examples import EXAMPLES
+    from potgui.gui.window import Window
+
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("potgui")
+    app.setStyle("Fusion")
+    # A collection on a worker thread can destroy Qt objects there, which crashes.
+    collector = GarbageCollector(interval=1.0)
+    sys.setswitchinterval(0.001)  # lets the window repaint while a worker runs Python loops
+    signal.signal(signal.SIGINT, lambda *_: app.closeAllWindows())
+
+    window = Window()
+    sys.excepthook = lambda kind, error, trace: window.document.report(error)
+    window.show()
+    if files:
+        window.document.open(files)
+    elif example:
+        window.document.open_example(EXAMPLES[0])
+    status = app.exec()
+    collector.timer.stop()
+    return status

@@ -1,0 +1,99 @@
+"""The error at each cycle. Clicking one goes back to it."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from potgui.gui import theme
+from potgui.gui.plots import Plot
+from potgui.gui.widgets import with_unit
+from potgui.learn.records import Stop
+from potgui.result import Result
+
+MOST_TICKS = 10
+
+
+class CyclesPlot(Plot):
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.describe(
+            "Error left",
+            "residual; click a cycle",
+            "The typical error after each cycle, on a log scale. Click a cycle, or use the arrow "
+            "keys, to see the search as it stood then.",
+        )
+        self.curve = self.canvas.plot(symbol="o", antialias=True, symbolSize=7, symbolPen=None)
+        self.marker = self.canvas.plot(pen=None, symbol="o", symbolSize=14, symbolBrush=None)
+        self.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.canvas.scene().sigMouseClicked.connect(self._clicked)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._count = self._viewed = 0
+
+    def show_cycles(self, result: Result, viewed: int | None) -> None:
+        problem, cycles = result.problem, result.cycles
+        self._count, self._viewed = len(cycles), viewed or len(cycles)
+        self.show_axes("cycle", with_unit("RMSE", problem.units.get(problem.target)))
+        # Rounding error would flatten the rest of the curve, so exact has a level of its own.
+        exact = np.array([c.stop is Stop.EXACT or c.model.unexplained < 1e-24 for c in cycles])
+        heights = np.log10([max(cycle.model.rmse, 1e-300) for cycle in cycles])
+        low, high = (heights[~exact].min(), heights[~exact].max()) if not exact.all() else (0, 0)
+        ticks = [] if exact.all() else _log_ticks(low, high)
+        if exact.any():
+            heights[exact] = min([low, *dict(ticks)]) - max(0.4 * (high - low), 0.1)
+            ticks.append((heights[exact][0], "exact"))
+        numbers = np.arange(1, len(cycles) + 1)
+        self.curve.setData(
+            numbers, heights, pen=pg.mkPen(theme.accent(), width=2), symbolBrush=theme.accent()
+        )
+        marked = [] if result.is_edited and not viewed else [self._viewed - 1]
+        self.marker.setData(
+            numbers[marked], heights[marked], symbolPen=pg.mkPen(theme.highlight(), width=2)
+        )
+        step = math.ceil(len(cycles) / MOST_TICKS)
+        self.canvas.getAxis("bottom").setTicks([[(n, str(n)) for n in numbers[step - 1 :: step]]])
+        self.canvas.getAxis("left").setTicks([ticks])
+        self.canvas.setXRange(0.6, max(len(cycles), 4) + 0.4, padding=0)
+        levels = [*heights, *dict(ticks)]
+        self.canvas.setYRange(min(levels), max(levels), padding=0.1)
+
+    def show_hint(self, text: str) -> None:
+        self._count = 0
+        super().show_hint(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._pick(self._viewed + (1 if event.key() == Qt.Key.Key_Right else -1))
+        else:
+            super().keyPressEvent(event)
+
+    def _clicked(self, event: MouseClickEvent) -> None:
+        self.setFocus()
+        self._pick(round(self.canvas.getViewBox().mapSceneToView(event.scenePos()).x()))
+
+    def _pick(self, number: int) -> None:
+        if self._count:
+            self.picked.emit(min(max(number, 1), self._count))
+
+
+def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """A few round values that enclose these logarithms."""
+    decades = range(math.floor(low) - 1, math.ceil(high) + 1)
+    for leads in ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1,)):
+        places = np.add.outer(decades, np.log10(leads)).ravel()
+        places = places[
+            np.searchsorted(places, low, "right") - 1 : np.searchsorted(places, high) + 1
+        ]
+        if len(places) <= 6:
+            break
+    return [
+        (place, f"{10**place:.2g}" if abs(place) > 4 else f"{10**place:g}")
+        for place in places[:: math.ceil(len(places) / 6)]
+    ]

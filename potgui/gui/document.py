@@ -1,0 +1,316 @@
+"""The window's one document: the workspace, its history and the jobs that change it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from potgui.data.dataset import Dataset, Edit
+from potgui.data.examples import Example
+from potgui.data.reading import read_table, read_text
+from potgui.data.roles import Role
+from potgui.data.synthesis import synthesize
+from potgui.data.table import AmbiguousFile
+from potgui.data.writing import write_csv
+from potgui.errors import PotguiError
+from potgui.gui.history import History
+from potgui.gui.jobs import FileJob, FitJob, Job
+from potgui.gui.notice import Notice
+from potgui.learn.records import Stop
+from potgui.result import Result
+from potgui.workspace import Workspace
+
+REDRAW_MS = 40  # cycles can come faster than anyone can see them
+Progress = Callable[[float], None]
+
+
+class Activity(Enum):
+    IDLE = auto()
+    FILE = auto()
+    RUNNING = auto()
+    PAUSED = auto()
+
+
+class Document(QObject):
+    changed = Signal()
+    opened = Signal()  # a new table
+    fit_started = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History()
+        self.activity = Activity.IDLE
+        self.notice: Notice | None = None
+        self.viewed_cycle: int | None = None  # None for the latest
+        self.multiply_out = False
+        self.job: Job | None = None
+        self._on_delivery: Callable[[Any], None] = print
+        self._retry: Callable[..., None] = print
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
+        self._redraw.timeout.connect(self.changed)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.history.now
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.workspace.data
+
+    @property
+    def result(self) -> Result | None:
+        """The one on screen, which may be that of an earlier cycle."""
+        result = self.workspace.result
+        return result.at_cycle(self.viewed_cycle) if result and self.viewed_cycle else result
+
+    # Tables
+
+    def open(self, paths: Sequence[Path], **options: Any) -> None:
+        def read(progress: Progress) -> Dataset:
+            return Dataset.of(read_table(paths, progress=progress, **options))
+
+        self._retry = partial(self.open, paths, **options)
+        self._start_file_job(read, self._show_new)
+
+    def paste(self, text: str, **options: Any) -> None:
+        self._retry = partial(self.paste, text, **options)
+        self._start_file_job(
+            lambda _: replace(Dataset.of(read_text(text, **options)), pasted=text), self._show_new
+        )
+
+    def reread(self, **changes: Any) -> None:
+        """Read the source again, perhaps in another way, keeping the roles and edits."""
+        data = self.data
+        assert data and data.source.reading
+        if "sheet" in changes:  # another sheet is another table
+            self.open(data.source.reading.paths, sheet=changes["sheet"])
+            return
+        self._retry = partial(self.reread, **changes)
+        self._start_file_job(
+            lambda progress: data.reloaded(progress, **changes),
+            self._show_reloaded,
+        )
+
+    def open_example(self, example: Example) -> None:
+        recipe, name = example.recipe, f"{example.title} (simulated)"
+
+        def simulate(_: Progress) -> Dataset:
+            roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
+            return replace(Dataset.of(synthesize(recipe, name), roles), truth=recipe.truth)
+
+        self._start_file_job(
+            simulate, partial(self._show_new, method=example.method, hint=example.hint)
+        )
+
+    def save_table(self, path: Path) -> None:
+        assert self.data
+        table = self.data.table
+        self._start_file_job(lambda _: write_csv(table, path), lambda _: self.changed.emit())
+
+    def _show_new(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
+        settings = replace(self.workspace.settings, method=method)
+        self._commit("opening a table", Workspace(data, settings, remark=hint))
+        self.opened.emit()
+
+    def _show_reloaded(self, reloaded: tuple[Dataset, list[Edit]]) -> None:
+        data, dropped = reloaded
+        self._commit("reload", replace(self.workspace, data=data))
+        if dropped:
+            labels = ", ".join(dict.fromkeys(edit.label for edit in dropped))
+            self.tell(
+                Notice(
+                    f"Dropped, as their rows or columns have changed: {labels}.",
+                    {"Undo": self.undo},
+                )
+            )
+
+    # Edits
+
+    def edit_data(self, edit: Edit) -> bool:
+        def edited(now: Workspace) -> Workspace:
+            assert now.data
+            return replace(now, data=now.data.edited(edit))
+
+        return self._attempt(edit.label, edited)
+
+    def set_settings(self, **changes: Any) -> bool:
+        return self._attempt(
+            "change of setting", lambda now: replace(now, settings=replace(now.settings, **changes))
+        )
+
+    def edit_formula(self, label: str, edit: Callable[[Result], Result]) -> bool:
+        """Change the formula on screen, and say what that cost."""
+
+        def edited(now: Workspace) -> Workspace:
+            assert self.result
+            after = edit(self.result)
+            return replace(now, result=after, remark=f"After {label}: {_cost(self.result, after)}")
+
+        return self._attempt(label, edited)
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def view_cycle(self, number: int | None) -> None:
+        result = self.workspace.result
+        is_latest = result and number == len(result.cycles) and not result.is_edited
+        self.viewed_cycle = None if is_latest else number
+        self.changed.emit()
+
+    def set_multiply_out(self, on: bool) -> None:
+        self.multiply_out = on
+        self.changed.emit()
+
+    def _attempt(self, label: str, change: Callable[[Workspace], Workspace]) -> bool:
+        self.stop()
+        try:
+            self._commit(label, change(self.workspace))
+        except PotguiError as error:
+            self.report(error)
+            return False
+        return True
+
+    def _commit(self, label: str, workspace: Workspace) -> None:
+        self.history.record(label, workspace)
+        self.notice = self.viewed_cycle = None
+        self.changed.emit()
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self.stop()
+        move()
+        self.notice = self.viewed_cycle = None
+        self.changed.emit()
+
+    # Fitting
+
+    def fit(self) -> None:
+        self._search(Activity.RUNNING)
+
+    def step(self) -> None:
+        self._search(Activity.PAUSED)
+
+    def start_over(self) -> None:
+        self.stop()
+        self._search(Activity.RUNNING, afresh=True)
+
+    def pause(self) -> None:
+        if self.activity is Activity.RUNNING:
+            self.activity = Activity.PAUSED
+            self.changed.emit()
+
+    def stop(self) -> None:
+        """End the job at once. The best formula so far stays."""
+        if not self.job:
+            return
+        result = self.workspace.result
+        if self._on_delivery == self._show_cycle and result:
+            last = replace(result.cycles[-1], stop=Stop.STOPPED)
+            stopped = replace(result, cycles=(*result.cycles[:-1], last))
+            self.history.now = replace(self.workspace, result=stopped)
+        self._end_job()
+        self.changed.emit()
+
+    def _search(self, activity: Activity, afresh: bool = False) -> None:
+        if not self.data or self.activity is Activity.FILE:
+            return
+        if not self.job:
+            job = FitJob(self, partial(self.workspace.run, afresh))
+            self._start(job, self._show_first_cycle)
+            self.fit_started.emit()
+        assert isinstance(self.job, FitJob)
+        self.job.ask()
+        self.activity, self.notice, self.viewed_cycle = activity, None, None
+        self.changed.emit()
+
+    def _show_first_cycle(self, result: Result) -> None:
+        self.history.record("fit", replace(self.workspace, fitted=self.data, remark=""))
+        self._on_delivery, self.viewed_cycle = self._show_cycle, None
+        self._show_cycle(result)
+
+    def _show_cycle(self, result: Result) -> None:
+        assert isinstance(self.job, FitJob)
+        self.history.now = replace(self.workspace, result=result)
+        self.job.is_asked = False
+        if result.stop:
+            self._end_job()
+        if self.activity is not Activity.RUNNING:
+            self.changed.emit()
+            return
+        self.job.ask()
+        if not self._redraw.isActive():
+            self._redraw.start()
+
+    # Jobs and notices
+
+    def tell(self, notice: Notice | None) -> None:
+        self.notice = notice
+        self.changed.emit()
+
+    def report(self, error: BaseException) -> None:
+        if not isinstance(error, AmbiguousFile):
+            self.tell(Notice.of(error))
+            return
+        question = error.question
+        answers = {
+            label: partial(self._retry, **{question.option: value})
+            for value, label in question.choices.items()
+        }
+        self.tell(Notice(question.text, answers))
+
+    def close(self) -> None:
+        """Destroying a thread that still runs would abort the program."""
+        self.stop()
+        for job in self.findChildren(Job):
+            job.wait()
+
+    def _start_file_job(
+        self, work: Callable[[Progress], object], then: Callable[[Any], None]
+    ) -> None:
+        def finish(outcome: object) -> None:
+            self._end_job()
+            then(outcome)
+
+        self.stop()
+        self._start(FileJob(self, work), finish)
+        self.activity, self.notice = Activity.FILE, None
+        self.changed.emit()
+
+    def _start(self, job: Job, on_delivery: Callable[[Any], None]) -> None:
+        self.job, self._on_delivery = job, on_delivery
+        job.delivered.connect(self._delivered)
+        job.failed.connect(self._failed)
+        job.finished.connect(job.deleteLater)
+        job.start()
+
+    def _end_job(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job, self.activity = None, Activity.IDLE
+        self._redraw.stop()
+
+    def _delivered(self, job: Job, outcome: object) -> None:
+        if job is self.job:
+            self._on_delivery(outcome)
+
+    def _failed(self, job: Job, error: BaseException) -> None:
+        if job is self.job:
+            self.stop()
+            self.report(error)
+
+
+def _cost(before: Result, after: Result) -> str:
+    if before.model.features == after.model.features:
+        return "the formula is unchanged"
+    return (
+        f"R² {before.r_squared_text} → {after.r_squared_text}, "
+        f"RMSE {before.rmse:.3g} → {after.rmse:.3g}"
+    )

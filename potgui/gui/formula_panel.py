@@ -1,0 +1,165 @@
+"""The formula, how well it fits, and Copy."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
+
+from potgui.errors import PotguiError
+from potgui.formula.printing import LABEL
+from potgui.formula.tree import Expr, Sum, as_power, column_names, factors
+from potgui.gui.actions import Actions
+from potgui.gui.document import Document
+from potgui.gui.formula_view import FormulaView
+from potgui.gui.widgets import (
+    STRETCH,
+    Caption,
+    Label,
+    Panel,
+    boxed,
+    button,
+    column,
+    counted,
+    described,
+    row,
+    tooltip,
+)
+from potgui.recovery import compare
+from potgui.result import Result
+
+LISTED_TERMS = 6
+
+
+class FormulaPanel(Panel):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__(document)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.view = FormulaView(largest=27, lowest=56, tallest=160)
+        self.copy = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.copy.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        menu = QMenu(self)
+        menu.addActions([actions.copy_text, actions.copy_python])
+        self.copy.setDefaultAction(actions.copy_text)
+        self.copy.setMenu(menu)
+        self.r_squared = Label(
+            bold=True,
+            tip="The share of the target's variation that the formula explains; 1 is perfect.",
+        )
+        self.rmse = Label(
+            bold=True, tip="The typical error of the formula on these rows, in the target's units."
+        )
+        self.size_and_units = Caption()
+        self.multiply_out = described(
+            QCheckBox("Multiply out"), "Show and copy the same formula without brackets."
+        )
+        self.multiply_out.clicked.connect(document.set_multiply_out)
+        self.truth = Caption()
+        self.remark = Label(wrap=True)
+        self.state = Label(bold=True)
+        self.latest = button(
+            "Back to the latest",
+            "Show the newest formula again.",
+            lambda: document.view_cycle(None),
+        )
+        self.facts = boxed(
+            row(
+                self.r_squared,
+                self.rmse,
+                self.size_and_units,
+                STRETCH,
+                self.multiply_out,
+                self.copy,
+                spacing=14,
+            )
+        )
+        self.setLayout(
+            column(
+                self.view,
+                self.facts,
+                self.truth,
+                self.remark,
+                row(self.state, self.latest, STRETCH),
+                margin=10,
+                spacing=4,
+            )
+        )
+
+    def sources(self) -> tuple[object, ...]:
+        return self.document.workspace, self.document.viewed_cycle, self.document.multiply_out
+
+    def refresh(self) -> None:
+        document, result = self.document, self.document.result
+        workspace = document.workspace
+        self.facts.setVisible(result is not None)
+        self.latest.setVisible(document.viewed_cycle is not None)
+        self.remark.say(workspace.remark if result and not document.viewed_cycle else "")
+        self.state.say(self._state())
+        truth = workspace.fitted.truth if workspace.fitted else None
+        self.truth.say(_verdict(result, truth) if result and truth else "")
+        if result is None:
+            target = document.data.roles.target if document.data else None
+            hint = (
+                f"Press Fit to find a formula for “{target}”."
+                if target
+                else "Choose a target on the left."
+            )
+            self.view.show_hint(workspace.remark or hint)
+            return
+        problem, formula = result.problem, result.formula
+        if document.multiply_out and _has_brackets(result):
+            try:
+                formula = result.multiplied_out()
+            except PotguiError as error:
+                self.remark.say(str(error))
+        self.view.show_formula(problem.target, formula, faded=workspace.is_stale)
+        self.multiply_out.setVisible(_has_brackets(result))
+        self.multiply_out.setChecked(document.multiply_out)
+        self.r_squared.setText(f"R² {result.r_squared_text}")
+        self.rmse.setText(f"RMSE {result.rmse:.3g} {problem.units.get(problem.target, '')}".strip())
+        names = [name for name in (problem.target, *column_names(formula)) if name in problem.units]
+        units = ", ".join(f"{name} in {problem.units[name]}" for name in names)
+        self.size_and_units.setText(
+            " · ".join(filter(None, [counted(len(result.model.features), "term"), units]))
+        )
+        if truth:
+            self.truth.setToolTip(
+                tooltip(f"{self.truth.text()}\nThe true formula: {LABEL.write(truth)}")
+            )
+
+    def _state(self) -> str:
+        document, result = self.document, self.document.workspace.result
+        if result and document.viewed_cycle:
+            return f"Showing cycle {document.viewed_cycle} of {len(result.cycles)}."
+        if document.workspace.is_stale:
+            return "Out of date: the data or settings have changed. Press Fit."
+        return ""
+
+
+def _has_brackets(result: Result) -> bool:
+    powers = (as_power(factor) for term in result.model.terms for factor in factors(term))
+    return any(
+        isinstance(base, Sum) and isinstance(times, int) and times > 0 for base, times in powers
+    )
+
+
+def _verdict(result: Result, truth: Expr) -> str:
+    try:
+        recovery = compare(result, truth)
+    except PotguiError as error:
+        return f"Cannot be compared with the true formula. {error}"
+    if not recovery.missed and not recovery.added:
+        return f"✓ The true formula: found {_listed(recovery.found)}; none missed, none added."
+    groups = {"missed": recovery.missed, "found": recovery.found, "added": recovery.added}
+    return "Against the true formula: " + "; ".join(
+        f"{verb} {_listed(terms)}" for verb, terms in groups.items()
+    )
+
+
+def _listed(terms: tuple[Expr, ...]) -> str:
+    more = f" and {len(terms) - LISTED_TERMS} more" if len(terms) > LISTED_TERMS else ""
+    named = (
+        LABEL.write(term) if column_names(term) else "the constant" for term in terms[:LISTED_TERMS]
+    )
+    return (", ".join(named) or "none") + more

@@ -1,0 +1,85 @@
+"""Work that runs off the window's thread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from threading import Semaphore
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+from potgui.fitting import Run
+
+
+class Cancelled(Exception):
+    pass
+
+
+class Job(QThread):
+    """Signals carry the job itself, so that a late one from an abandoned job can be ignored."""
+
+    delivered = Signal(object, object)
+    failed = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.cancelled = False
+
+    def work(self) -> None:
+        raise NotImplementedError
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def run(self) -> None:
+        try:
+            self.work()
+        except Cancelled:
+            pass
+        except Exception as error:  # whatever it is, the window shows it
+            self.failed.emit(self, error)
+
+
+class FileJob(Job):
+    """Runs a function that takes a callback for its progress, from 0 to 1."""
+
+    def __init__(
+        self, parent: QObject, function: Callable[[Callable[[float], None]], object]
+    ) -> None:
+        super().__init__(parent)
+        self._function = function
+        self.fraction = 0.0
+
+    def work(self) -> None:
+        self.delivered.emit(self, self._function(self._progress))
+
+    def _progress(self, fraction: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.fraction = fraction
+
+
+class FitJob(Job):
+    """Runs one cycle each time it is asked to. Pausing is not asking."""
+
+    def __init__(self, parent: QObject, make_run: Callable[[], Run]) -> None:
+        super().__init__(parent)
+        self._make_run = make_run
+        self._run: Run | None = None
+        self._requests = Semaphore(0)
+        self.is_asked = False  # read and written on the window's thread alone
+
+    def ask(self) -> None:
+        if not self.is_asked:
+            self.is_asked = True
+            self._requests.release()
+
+    def cancel(self) -> None:
+        super().cancel()
+        if self._run:
+            self._run.cancel()
+        self._requests.release()
+
+    def work(self) -> None:
+        self._run = self._make_run()
+        while self._requests.acquire() and not self.cancelled and (result := self._run.advance()):
+            self.delivered.emit(self, result)

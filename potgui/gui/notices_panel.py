@@ -1,0 +1,104 @@
+"""Problems and doubts, shown in place with their ways out."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication, QFrame, QToolButton
+
+from potgui.data.edits import SetRole, TreatAsGap
+from potgui.data.roles import Role
+from potgui.gui import theme
+from potgui.gui.document import Document
+from potgui.gui.notice import Notice
+from potgui.gui.widgets import Label, Panel, button, column, described, row
+
+MOST_SHOWN = 2  # the others follow as these are dealt with
+LONGEST = 600  # characters
+
+
+class NoticesPanel(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.shown: list[Notice] = []
+        self._dismissed: set[str] = set()
+        self._strips: list[QFrame] = []
+        self._layout = column(spacing=1)
+        self.setLayout(self._layout)
+        document.opened.connect(self._forget_dismissed)
+
+    def sources(self) -> tuple[object, ...]:
+        return self.document.notice, self.document.data
+
+    def refresh(self) -> None:
+        for strip in self._strips:
+            strip.hide()
+            strip.deleteLater()
+        doubts = [doubt for doubt in self._doubts() if doubt.text not in self._dismissed]
+        self.shown = [notice for notice in (self.document.notice, *doubts) if notice][:MOST_SHOWN]
+        self._strips = [self._strip(notice) for notice in self.shown]
+        for strip in self._strips:
+            self._layout.addWidget(strip)
+
+    def _doubts(self) -> list[Notice]:
+        """What the table raises, for as long as it does."""
+        document, data = self.document, self.document.data
+        if data is None:
+            return []
+        doubts = [
+            Notice(
+                f"“{name}” holds {value:g}, which instruments often write for a missing value.",
+                {"Treat it as a gap": partial(document.edit_data, TreatAsGap(name, value))},
+            )
+            for name, value in data.sentinels.items()
+            if data.roles.of[name] is not Role.IGNORED
+        ]
+        doubts += [
+            Notice(
+                f"“{name}” is ignored: it is {reason}.",
+                {"Use it": partial(document.edit_data, SetRole((name,), Role.INPUT))},
+            )
+            for name, reason in data.roles.reasons.items()
+            if "% empty" in reason
+        ][:1]
+        for question in data.source.reading.questions if data.source.reading else ():
+            answers = {
+                label: partial(document.reread, **{question.option: value})
+                for value, label in question.choices.items()
+            }
+            doubts.append(Notice(question.text, answers))
+        return doubts
+
+    def _strip(self, notice: Notice) -> QFrame:
+        strip = QFrame()
+        strip.setAutoFillBackground(True)
+        palette = strip.palette()
+        palette.setColor(QPalette.ColorRole.Window, theme.blend(theme.highlight(), 0.22))
+        strip.setPalette(palette)
+        text = Label(notice.text[:LONGEST] + "…" * (len(notice.text) > LONGEST), wrap=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        choices = dict(notice.choices)
+        if notice.details:
+            choices["Copy details"] = partial(QApplication.clipboard().setText, notice.details)
+        close = described(QToolButton(autoRaise=True), "Dismiss this message.")
+        close.setText("×")
+        close.clicked.connect(lambda: self._dismiss(notice))
+        layout = row(
+            text, *(button(label, "", act) for label, act in choices.items()), close, margin=6
+        )
+        layout.setStretch(0, 1)
+        strip.setLayout(layout)
+        return strip
+
+    def _dismiss(self, notice: Notice) -> None:
+        if notice is self.document.notice:
+            self.document.tell(None)
+        else:
+            self._dismissed.add(notice.text)
+            self.refresh()
+
+    def _forget_dismissed(self) -> None:
+        self._dismissed.clear()
+        self.refresh()

@@ -1,0 +1,116 @@
+"""The frame that every plot shares, and the bar chart."""
+
+from __future__ import annotations
+
+import heapq
+import html
+from collections.abc import Collection
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from potgui.formula.printing import LABEL
+from potgui.formula.tree import Expr
+from potgui.gui import theme
+from potgui.gui.widgets import Caption, Hint, Label, column, row, tooltip
+from potgui.learn.records import Ratings
+
+
+class Plot(QWidget):
+    """A title over a plot, or over a hint that says what would fill it."""
+
+    def __init__(self, view: pg.ViewBox | None = None) -> None:
+        super().__init__()
+        self.title, self.subtitle = Label(bold=True), Caption()
+        self.canvas = pg.PlotWidget(viewBox=view, enableMenu=False)
+        self.canvas.setAntialiasing(True)
+        self.canvas.setMouseEnabled(False, False)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.hideButtons()
+        for side in ("bottom", "left"):
+            self.canvas.getAxis(side).enableAutoSIPrefix(False)
+        self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 14, 3)
+        self.hint = Hint()
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.hint)
+        self._pages.addWidget(self.canvas)
+        layout = column(row(self.title, self.subtitle, None), self._pages, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setMinimumSize(150, 110)
+
+    def describe(self, title: str, subtitle: str, tip: str) -> None:
+        self.title.setText(title)
+        self.subtitle.setText(subtitle)
+        for part in (self.title, self.subtitle):
+            part.setToolTip(tooltip(tip))
+
+    def show_hint(self, text: str) -> None:
+        self.hint.setText(text)
+        self._pages.setCurrentWidget(self.hint)
+
+    def show_axes(self, bottom: str, left: str) -> None:
+        self._pages.setCurrentWidget(self.canvas)
+        self.canvas.setBackground(theme.paper())
+        for side, label in (("bottom", bottom), ("left", left)):
+            axis = self.canvas.getAxis(side)
+            axis.setPen(theme.ink(0.35))
+            axis.setTextPen(theme.ink(0.8))
+            axis.setStyle(maxTickLevel=1, tickLength=4)
+            axis.setLabel(html.escape(label) or None)
+
+    def shortened(self, text: str, width: int) -> str:
+        return self.fontMetrics().elidedText(
+            " ".join(text.split()), Qt.TextElideMode.ElideMiddle, width
+        )
+
+
+class Bars(Plot):
+    """The highest ratings, as many as can be read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars = pg.BarGraphItem(x0=0, y=[], height=0.7, width=[])
+        self.canvas.addItem(self.bars)
+        self.canvas.invertY()
+        self.shown: dict[str, float] = {}
+        self._ratings: Ratings = {}
+        self._marked: Collection[Expr] = ()
+        self._measure = ""
+
+    def show_ratings(self, ratings: Ratings, marked: Collection[Expr], measure: str) -> None:
+        self._ratings, self._marked, self._measure = ratings, marked, measure
+        self._draw()
+
+    def show_hint(self, text: str) -> None:
+        self._ratings, self.shown = {}, {}
+        self.subtitle.setText("")
+        super().show_hint(text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._ratings:
+            self._draw()
+
+    def _draw(self) -> None:
+        line = self.fontMetrics().height()
+        room = max(3, (self.height() - 4 * line) // (line + 2))
+        top = heapq.nlargest(room, self._ratings, key=self._ratings.__getitem__)
+        labels, values = [LABEL.write(term) for term in top], [self._ratings[term] for term in top]
+        self.shown = dict(zip(labels, values, strict=True))
+        self.show_axes(self._measure, "")
+        count = len(self._ratings)
+        self.subtitle.setText(f"top {len(top)} of {count:,}" if len(top) < count else "")
+        colours = [theme.highlight() if term in self._marked else theme.accent() for term in top]
+        self.bars.setOpts(
+            y=list(range(len(top))), width=values, brushes=colours, pen=pg.mkPen(None)
+        )
+        labels = [self.shortened(label, self.width() // 2) for label in labels]
+        self.canvas.getAxis("bottom").setStyle(maxTickLevel=0)
+        axis = self.canvas.getAxis("left")
+        axis.setStyle(tickLength=0, textFillLimits=[(0, 10)])
+        axis.setTicks([list(enumerate(labels))])
+        axis.setWidth(max(map(self.fontMetrics().horizontalAdvance, labels)) + 12)
+        self.canvas.setXRange(min(0, *values), max(*values, 1e-3) * 1.03, padding=0)
+        self.canvas.setYRange(-0.6, max(len(top), min(room, 5)) - 0.4, padding=0)

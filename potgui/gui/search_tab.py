@@ -1,0 +1,96 @@
+"""The search as it runs: the error per cycle, the fit, and the two ratings that steer it."""
+
+from __future__ import annotations
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QGridLayout
+
+from potgui.gui.cycles_plot import CyclesPlot
+from potgui.gui.document import Document
+from potgui.gui.plots import Bars
+from potgui.gui.scatter_plots import Scatter
+from potgui.gui.widgets import Panel
+from potgui.learn.records import Cycle, Parents, Stop
+
+# What the ratings of the inputs and of the candidates are called under each method.
+_MEASURES = {
+    "joint": ("potential", "joint potential"),
+    "potentials": ("potential", "product of potentials"),
+    "correlation": ("correlation", "product of correlations"),
+}
+_USUAL_MEASURES = ("potential", "share of error removed")
+
+
+class SearchTab(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.cycles, self.agreement = CyclesPlot(), Scatter(selectable=False)
+        self.potentials, self.candidates = Bars(), Bars()
+        self.agreement.title.setText("Predicted against measured")
+        self.cycles.picked.connect(document.view_cycle)
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        for place, plot in enumerate(
+            (self.cycles, self.agreement, self.potentials, self.candidates)
+        ):
+            grid.addWidget(plot, *divmod(place, 2))
+        for line in (0, 1):
+            grid.setRowStretch(line, 1)
+            grid.setColumnStretch(line, 1)
+
+    def sources(self) -> tuple[object, ...]:
+        return self.document.workspace.result, self.document.viewed_cycle
+
+    def refresh(self) -> None:
+        result, latest = self.document.result, self.document.workspace.result
+        self.potentials.describe(
+            "What explains the error left",
+            "",
+            "Potentials: an input or term that is large where the error is large probably belongs "
+            "in a missing term. Orange ones were multiplied to make a new term.",
+        )
+        self.candidates.describe(
+            "Best candidates for a new term",
+            "",
+            "The best candidates of this cycle, with the score that chose among them.",
+        )
+        if result is None or latest is None:
+            self.cycles.show_hint("Press Fit to watch the error fall, cycle by cycle.")
+            self.agreement.show_hint("Each row will show here, as the formula predicts it.")
+            self.potentials.show_hint("Inputs will be rated here by their potentials.")
+            self.candidates.show_hint("Candidates for the next term will be rated here.")
+            return
+        self.cycles.show_cycles(latest, self.document.viewed_cycle)
+        self.agreement.show_agreement(result.problem, result.problem.values(result.formula))
+        if result.is_edited:
+            for bars in (self.potentials, self.candidates):
+                bars.show_hint(
+                    "You have edited the formula. Press Step or Continue to rate its error."
+                )
+        elif (
+            result.stop is Stop.EXACT
+            and len(result.cycles) > 1
+            and not result.cycles[-1].potentials
+        ):
+            # No error is left to rate, so show the ratings that led here.
+            self._show_ratings(result.cycles[-2], latest.model.parents)
+            self.potentials.title.setText(f"What explained cycle {len(result.cycles) - 1}'s error")
+        else:
+            self._show_ratings(result.cycles[-1], latest.model.parents)
+
+    def _show_ratings(self, cycle: Cycle, parents: Parents) -> None:
+        halves = {half for term in cycle.new_terms for half in parents.get(term, ())}
+        of_inputs, of_candidates = _MEASURES.get(cycle.method, _USUAL_MEASURES)
+        self.candidates.title.setText(
+            "Candidates (orange: added)" if cycle.new_terms else "Candidates (none added)"
+        )
+        for bars, ratings, marked, measure in (
+            (self.potentials, cycle.potentials, halves, of_inputs),
+            (self.candidates, cycle.candidates, cycle.new_terms, of_candidates),
+        ):
+            if ratings:
+                bars.show_ratings(ratings, marked, measure)
+            else:
+                bars.show_hint("Nothing is left to rate at this cycle.")

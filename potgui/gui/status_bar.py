@@ -1,0 +1,59 @@
+"""Which rows are used, and what the program is doing."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from potgui.gui.document import Activity, Document
+from potgui.gui.jobs import FileJob
+from potgui.gui.widgets import Caption, Label, button, counted
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.rows, self.search = (
+            Caption(),
+            Label(tip="The last cycle, why the search stopped, and how long it took."),
+        )
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedSize(140, 12)
+        self.cancel = button("Cancel", "Stop reading; the open table stays.", document.stop)
+        self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
+        self.setContentsMargins(6, 0, 0, 0)
+        self.addWidget(self.rows, 1)
+        for widget in (self.progress, self.cancel, self.search):
+            self.addPermanentWidget(widget)
+        self._poll = QTimer(self, interval=100)
+        self._poll.timeout.connect(self._show_progress)
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, data = self._document, self._document.data
+        activity, result = document.activity, document.workspace.result
+        if data:
+            used, gaps = data.row_counts
+            parts = [f"{counted(used, 'row')} used"]
+            parts += [f"{gaps:,} with gaps left out"] * bool(gaps)
+            parts += [f"{len(data.excluded):,} excluded"] * bool(data.excluded)
+            self.rows.setText(f"{data.table.name} · {', '.join(parts)}")
+        doing = {
+            Activity.FILE: "working…",
+            Activity.RUNNING: "searching…",
+            Activity.PAUSED: "paused",
+        }.get(activity)
+        summary = result.search_summary if result and activity is not Activity.FILE else None
+        self.search.setText(" · ".join(filter(None, (summary, doing))))
+        self.progress.setVisible(activity in (Activity.FILE, Activity.RUNNING))
+        self.cancel.setVisible(activity is Activity.FILE)
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        job = self._document.job
+        percent = round(100 * job.fraction) if isinstance(job, FileJob) else 0
+        self.progress.setMaximum(100 if percent else 0)  # no maximum shows as busy
+        self.progress.setValue(percent)
+        (self._poll.start if isinstance(job, FileJob) else self._poll.stop)()

@@ -1,0 +1,103 @@
+"""The main window: where the panels stand."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+
+from potgui.gui import theme
+from potgui.gui.actions import Actions
+from potgui.gui.columns_panel import ColumnsPanel
+from potgui.gui.data_tab import DataTab
+from potgui.gui.document import Document
+from potgui.gui.fit_tab import FitTab
+from potgui.gui.formula_panel import FormulaPanel
+from potgui.gui.notices_panel import NoticesPanel
+from potgui.gui.search_tab import SearchTab
+from potgui.gui.settings_panel import SettingsPanel
+from potgui.gui.status_bar import StatusBar
+from potgui.gui.terms_panel import TermsPanel
+from potgui.gui.welcome import Welcome
+from potgui.gui.widgets import boxed, column
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.document = document = Document(self)
+        self.commands = Actions(self, document)
+        self.notices = NoticesPanel(document)
+        self.columns = ColumnsPanel(document)
+        self.settings = SettingsPanel(document)
+        self.formula = FormulaPanel(document, self.commands)
+        self.search_tab = SearchTab(document)
+        self.fit_tab = FitTab(document)
+        self.data_tab = DataTab(document, self.commands)
+        self.terms = TermsPanel(document)
+        self.status = StatusBar(document)
+
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.search_tab, "Search")
+        self.tabs.addTab(self.fit_tab, "Fit")
+        self.tabs.addTab(self.data_tab, "Data")
+        left, centre = (
+            column(self.columns, self.settings, margin=8, spacing=10),
+            column(self.formula, self.tabs),
+        )
+        left.setStretch(0, 1)
+        centre.setStretch(1, 1)
+        work = QSplitter(childrenCollapsible=False)
+        for part in (boxed(left), boxed(centre), self.terms):
+            work.addWidget(part)
+        work.setStretchFactor(1, 1)
+        work.setSizes([230, 720, 330])
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Welcome(self.commands))
+        self._pages.addWidget(work)
+        whole = column(self.notices, self._pages, spacing=0)
+        whole.setStretch(1, 1)
+        self.setCentralWidget(boxed(whole))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(theme.icon("potgui"))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
+        document.changed.connect(self._refresh)
+        document.opened.connect(self._show_data)
+        document.fit_started.connect(self._leave_data)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        data = self.document.data
+        self._pages.setCurrentIndex(data is not None)
+        self.setWindowTitle(f"{data.table.name} – potgui" if data else "potgui")
+
+    def _show_data(self) -> None:
+        self.tabs.setCurrentWidget(self.data_tab)
+
+    def _leave_data(self) -> None:
+        if self.tabs.currentWidget() is self.data_tab:
+            self.tabs.setCurrentWidget(self.search_tab)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if files := _files(event.mimeData()):
+            event.acceptProposedAction()
+            self.document.open(files)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.commands.paint_icons()
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.document.close()
+
+
+def _files(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]
