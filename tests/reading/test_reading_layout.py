@@ -27,6 +27,9 @@ XY = {"x": [1, 3], "y": [2, 4]}
         "Title\n\nOperator,Bob\nTemp,25\nx,y\n\n1,2\n3,4\n\nExported by Bob, today",
         'A 5" pipe\n"unclosed\nx,y\n1,2\n3,4',
         ",,,\n,x,,y\n,1,,2\n,,,\n,3,,4\n",
+        '"x,y"\n"1,2"\n"3,4"',
+        "; note\nx y\n1 2\n; more\n3 4",
+        "2,100\nx,y\n1,2\n3,4",
         "x,y,\n1,2,\n3,4,\n",
         "x,y\n1,2\nx,y\n3,4",
         "x,y\n-,-\n1,2\n3,4",
@@ -59,6 +62,8 @@ def test_the_same_table_in_many_surroundings(text):
             "Sample,a,b\nBlank,lost,lost\nS1,1,2",
             {"Sample": ["Blank", "S1"], "a": [None, 1], "b": [None, 2]},
         ),
+        ("x y\n0 0\n1 2\nlamp off\n3 4", {"x": [0, 1, None, 3], "y": [0, 2, None, 4]}),
+        ("Sample,1.5\nControl,2", {"column1": ["Sample", "Control"], "column2": [1.5, 2]}),
         ("id,x\n#1,2\n#2,3", {"id": ["#1", "#2"], "x": [2, 3]}),
         ("#,x\n1,2\n2,3", {"#": [1, 2], "x": [2, 3]}),
         ("a,b\nfoo,bar\nbaz,qux", {"a": ["foo", "baz"], "b": ["bar", "qux"]}),
@@ -162,6 +167,10 @@ def test_what_is_left_out_is_told():
     assert reading.summary.endswith("1 line above, 1 line inside, 1 line below, 1 summary row")
     assert "line 4" in reading.notes[0]
     assert "line 6" in reading.notes[1]
+
+
+def test_a_header_that_does_not_fit_is_pointed_out():
+    assert "Line 1 was not taken" in read_text("a,b\n1,5,2,5\n1,6,2,7").reading.notes[0]
 
 
 TWO_TABLES = "a,b,c\n7,8,9\n7,8,9\n7,8,9\n\nx,y\n1,2\n3,4\n"

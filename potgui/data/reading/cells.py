@@ -26,7 +26,7 @@ _MARK = re.compile(
     |err(or)?|err:\d+|fail(ed)?|invalid|\*+|\#{3,}""",
     re.VERBOSE | re.IGNORECASE,
 )
-COMMENT_MARKER = re.compile(r"^(?:#+|//|%+(?=\s)|!+(?=\s))\s*")
+COMMENT_MARKER = re.compile(r"^(?:#+|//|%+(?=\s)|[!;]+(?!\S))\s*")
 _ONE_DIGIT = str.maketrans("23456789", "1" * 8)
 _RULE = re.compile(r"[-=_*+~:|#\s]*([-=_*+~#])\1\1[-=_*+~:|#\s]*")
 

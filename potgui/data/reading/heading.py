@@ -126,14 +126,16 @@ def names_columns(first: Row, rest: Sequence[Row], pattern: Pattern) -> bool:
         return TEXT in first.kinds and first.filled >= len(pattern.used_columns)
     if pattern.misfits(first):
         return first.filled >= len(pattern.used_columns) - (first.kinds[0] == EMPTY)
-    if first.kinds[0] == TEXT and is_corner_word(first.cells[0]):
-        return all(row.cell(0) != first.cells[0] for row in rest[:_ROWS_COMPARED])
     columns = [at for at, kind in enumerate(first.kinds) if kind == NUMBER]
     below = [row for row in rest[:_ROWS_COMPARED] if not row.bulk]
     if len(columns) < 2 or not below:
         return False
     numbers = np.array([[_value(row.cell(at)) for at in columns] for row in (first, *below)])
+    corner = first.cells[0]
+    is_titled = is_corner_word(corner) and all(row.cell(0) != corner for row in below)
     with np.errstate(all="ignore"):  # gaps and overflows compare as false
+        if is_titled and (not (numbers[0] % 1).any() or (np.diff(numbers[0]) > 0).all()):
+            return True
         return _is_axis(numbers[0], numbers[1:], has_corner=first.kinds[0] != NUMBER)
 
 
@@ -150,7 +152,7 @@ def _is_axis(top: np.ndarray, readings: np.ndarray, has_corner: bool) -> bool:
     low, high = np.fmin.reduce(readings), np.fmax.reduce(readings)
     apart = (np.maximum(low - top, top - high) > _RANGES_APART * (high - low)).all()
     if len(readings) < _FEWEST_FOR_RANGE:
-        return bool(apart and only_even and only_whole)
+        return bool(apart and only_even and (only_whole or has_corner))
     return bool(apart and (has_corner or is_long or (only_even and only_whole)))
 
 

@@ -121,16 +121,17 @@ def _narrow_heading(between: list[Row], pattern: Pattern) -> list[Row]:
 def _opens_table(header: Row, before: list[Row], current: Section, pattern: Pattern) -> bool:
     """Whether words in mid-file head another table, rather than being a row of failed readings."""
     follows_settings = current.size <= _MOST_SETTINGS and pattern.kinds[0] == TEXT
-    if is_corner_word(header.cells[0]) or (follows_settings and not current.heading):
+    if follows_settings and (is_corner_word(header.cells[0]) or not current.heading):
         return True
     if header.is_commented or len(pattern.used_columns) == 1:
         return False
-    set_apart = any(pattern.fit(row) is not Fit.LOOSE for row in before)
     words = [word for at in pattern.value_columns if (word := header.cell(at))]
     if not len(set(words)) == len(words) == pattern.misfits(header):
         return False
-    is_full = 1 < len(words) == len(pattern.value_columns)
-    return set_apart or (is_full and pattern.kinds[0] != TEXT)
+    if any(pattern.fit(row) is not Fit.LOOSE or row.kinds == TEXT for row in before):
+        return True  # set apart by a blank line or a title
+    is_full = 1 < len(words) == len(pattern.value_columns) and pattern.kinds[0] != TEXT
+    return is_full and current.size <= (1 if current.heading else _MOST_SETTINGS)
 
 
 def _loose(rows: Sequence[Row], pattern: Pattern) -> list[Row]:
@@ -239,6 +240,11 @@ def _tell_left_out(
             f"Left out {spell_lines([row.line for row in strays])} inside the table,"
             f" as not being data: {quoted(str(strays[0]))}."
         )
+    if above and not table.heading and asked.header_row is None and _may_be_names(above[-1]):
+        report.notes.append(
+            f"Line {above[-1].line} was not taken as the header, since it does not fit the"
+            f" {len(pattern.used_columns)} columns below it. Check the separator."
+        )
     chosen_start = asked.first_row or asked.header_row
     outside = ([] if chosen_start else above) + ([] if asked.last_row else below)
     if others := [row for row in outside if _could_be_data(row, pattern, row in below[:1])]:
@@ -246,6 +252,10 @@ def _tell_left_out(
             f"There are more numbers outside the table, on"
             f" {spell_lines([row.line for row in others])}. Set the rows to read them."
         )
+
+
+def _may_be_names(row: Row) -> bool:
+    return row.filled > 1 and not count_values(row.kinds) and not row.is_commented
 
 
 def _could_be_data(row: Row, pattern: Pattern, is_next: bool) -> bool:

@@ -27,6 +27,7 @@ _SAMPLE = 1_000
 _SAMPLES = 24  # spread over a large text, so that no preamble outweighs the data
 _HEAD_LINES = 10  # more, for a table so wide that its header fills the head
 
+_WHOLE_LINE = re.compile(r'^"((?:[^"\n]|"")*)"$', re.MULTILINE)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 
 
@@ -51,6 +52,10 @@ def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
     separator = asked.separator
     if (declared := _SEPARATOR_LINE.match(raw_lines[0])) and declared[1] in SEPARATORS:
         separator, parts[0] = separator or declared[1], parts[0][declared.end() :]
+    if _is_quoted_whole(raw_lines):
+        parts[:] = (
+            _WHOLE_LINE.sub(lambda line: line[1].replace('""', '"'), part) for part in parts
+        )
     sample = _lines("".join(parts)) if is_small else _sample(parts)
     check_width(max(map(max(sample, key=len).count, ",;\t|")))  # before any work per cell
     splitter = Splitter.fitted(separator or find_separator(sample), sample)
@@ -68,6 +73,13 @@ def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
         progress(done / count)
         parser.add(parts.pop(0), cell_by_cell=done == 0)
     return Grid(parser.rows, pattern, raw_lines, settled, parser.blocks)
+
+
+def _is_quoted_whole(lines: tuple[str, ...]) -> bool:
+    """A spreadsheet that opened a file as one column saves each of its lines as one cell."""
+    filled = [line for line in lines if line]
+    is_header = bool(filled) and re.search(r"[^\W\d][,;\t]\S", filled[0])
+    return bool(is_header) and all(map(_WHOLE_LINE.fullmatch, filled))
 
 
 def _likely_decimal(rows: list[Row], pattern: Pattern, separator: str) -> str:

@@ -29,6 +29,7 @@ _FACTOR = rf"\(?{_SYMBOL}(?:\^\(?[-−]?[\d.]+\)?|[-−][1-4]|(?<=[ms])[23]|[⁻
 _UNIT = re.compile(rf"(?:1 ?/ ?)?{_FACTOR}(?:(?: ?[/·⋅*] ?|[ .-]){_FACTOR}){{0,5}}")
 _ONLY_IN_UNITS = re.compile(r"[°%µμ^²³Ω]|\w/\w{1,4}$")
 _BRACKETED = re.compile(r"\[([^\[\]]*)\]|\(((?:[^()]|\([^()]*\))*)\)")
+_PLAIN_BRACKETS = str.maketrans("（）［］", "()[]")
 _FUNCTION = re.compile(r"(?:^|\W)(?:log\d*|ln|lg|exp|sqrt|sin|cos|tan|abs|Re|Im|f|mean|sd)$")
 _RATIOS = {"S/N", "C/N", "N/P", "C/H", "H/C", "O/C", "Na/K", "A/F", "L/d", "L/H", "W/L", "L/W"}
 UNITS_LABEL = re.compile(r"(?i)#?\s*(?:[a-z][ _])?(?:units?|einheit(?:en)?)(?:[ _]labels?)?:?")
@@ -49,6 +50,7 @@ def unbracketed(text: str) -> str:
 
 def split_unit(label: str) -> tuple[str, str]:
     """The name and the unit in 'T (°C)', 'T [°C]', 'T/°C' or 'T, °C'; else the label and ''."""
+    label = label.translate(_PLAIN_BRACKETS)
     for match in reversed(list(_BRACKETED.finditer(label))):
         before, after = label[: match.start()], label[match.end() :]
         if before.strip() and after[:1] in ("", " ") and _holds_unit(before, match[0], after):
