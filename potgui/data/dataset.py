@@ -80,7 +80,7 @@ class Dataset:
         if reading.paths:
             table = read_table(reading.paths, progress=progress, **options)
         else:
-            table = read_text(self.pasted, **options)
+            table = read_text(self.pasted, progress=progress, **options)
         # A column that is new in the file does not take over as the target.
         target = None if changes else guess_roles(self.source).target
         keeps_target = target and target in table.frame and table.frame[target].dtype.kind in "fi"

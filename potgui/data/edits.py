@@ -45,9 +45,9 @@ class SetRole(_ColumnEdit):
                         f"“{name}” holds text, and the {role} must be numbers. Choose a column "
                         "of numbers."
                     )
-                # The old target takes the place of the new one, as when x and y are swapped.
-                vacated = Role.INPUT if role is Role.TARGET else Role.IGNORED
-                roles |= {other: vacated for other in roles if roles[other] is role}
+                roles |= {other: Role.IGNORED for other in roles if roles[other] is role}
+            if role is Role.TARGET:
+                roles |= _around_new_target(data, name)
             roles[name] = role
         reasons = {n: why for n, why in data.roles.reasons.items() if n not in self.names}
         truth = data.truth if Roles(roles).target == data.roles.target else None
@@ -203,6 +203,15 @@ def _check_new_name(data: Dataset, name: str) -> None:
         raise PotguiError("A column needs a name. Type one.")
     if name in data.table.frame:
         raise PotguiError(f"There is already a column “{name}”. Choose another name.")
+
+
+def _around_new_target(data: Dataset, target: str) -> dict[str, Role]:
+    """The old target becomes an input, as when x and y are swapped. But the target is never
+    explained by a column that was computed from it, or by the old target that it came from."""
+    changes = {name: Role.IGNORED for name in data.derived if target in _sources(data, [name])}
+    if (old := data.roles.target) and old not in _sources(data, [target]):
+        changes.setdefault(old, Role.INPUT)
+    return changes
 
 
 def _sources(data: Dataset, names: list[str]) -> set[str]:

@@ -14,13 +14,15 @@ from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.reading_panel import ReadingPanel
 from potgui.gui.table_header import TableHeader
 from potgui.gui.table_model import TableModel
-from potgui.gui.widgets import STRETCH, Caption, Label, Panel, boxed, button, column, described, row
+from potgui.gui.widgets import STRETCH, Label, Panel, boxed, button, column, described, row
+
+SHOWN_NOTES = 2
 
 
 class DataTab(Panel):
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__(document)
-        self.summary, self.notes = Caption(), Caption()
+        self.summary, self.notes = Label(wrap=True), Label(wrap=True)
         self.sheet = described(QComboBox(), "The sheet of the workbook to read.", name="Sheet")
         self.sheet.textActivated.connect(lambda sheet: document.reread(sheet=sheet))
         self.show_raw = described(
@@ -108,7 +110,10 @@ class DataTab(Panel):
         frame, reading = data.table.frame, data.source.reading
         size = f"{len(frame):,} rows × {len(frame.columns):,} columns"
         self.summary.setText(reading.summary if reading else f"{size}, simulated")
-        self.notes.say(" ".join(reading.notes) if reading else "")
+        notes = reading.notes if reading else ()
+        more = f" ({len(notes) - SHOWN_NOTES} more: point here)" * (len(notes) > SHOWN_NOTES)
+        self.notes.say(" ".join(notes[:SHOWN_NOTES]) + more)
+        described(self.notes, "\n".join(notes))
         self.sheet.clear()
         self.sheet.addItems(reading.sheets if reading else ())
         self.sheet.setCurrentText(str(reading.used.sheet) if reading else "")

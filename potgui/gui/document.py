@@ -79,10 +79,11 @@ class Document(QObject):
         self._start_file_job(read, self._show_new)
 
     def paste(self, text: str, **options: Any) -> None:
+        def read(progress: Progress) -> Dataset:
+            return replace(Dataset.of(read_text(text, progress=progress, **options)), pasted=text)
+
         self._retry = partial(self.paste, text, **options)
-        self._start_file_job(
-            lambda _: replace(Dataset.of(read_text(text, **options)), pasted=text), self._show_new
-        )
+        self._start_file_job(read, self._show_new)
 
     def reread(self, **changes: Any) -> None:
         """Read the source again, perhaps in another way, keeping the roles and edits."""

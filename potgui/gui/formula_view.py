@@ -50,7 +50,11 @@ class FormulaView(QAbstractScrollArea):
             for size in [*range(self._largest, SMALLEST, -2), SMALLEST]:
                 pieces = Typesetter(size).equation(*self.equation, MOST_TERMS)
                 self._box = wrapped(pieces, width, 0.25 * size)
-                if self._box.width <= width and self._box.descent + 2 * PADDING <= self._tallest:
+                # Only the smallest type may take all the room.
+                if (
+                    self._box.width <= width
+                    and self._box.descent * size <= self._tallest * SMALLEST
+                ):
                     break
         wide, high = (self._box.width, math.ceil(self._box.descent)) if self._box else (0, 0)
         overhang = max(0, math.ceil(wide - width))

@@ -100,6 +100,7 @@ class Bars(Plot):
         labels, values = [LABEL.write(term) for term in top], [self._ratings[term] for term in top]
         self.shown = dict(zip(labels, values, strict=True))
         self.show_axes(self._measure, "")
+        self.canvas.setToolTip(tooltip("\n".join(f"{k}: {v:.3g}" for k, v in self.shown.items())))
         count = len(self._ratings)
         self.subtitle.setText(f"top {len(top)} of {count:,}" if len(top) < count else "")
         colours = [theme.highlight() if term in self._marked else theme.accent() for term in top]

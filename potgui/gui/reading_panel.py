@@ -82,6 +82,8 @@ class ReadingPanel(Panel):
             f"{n:>{width}} │ {line[:LONGEST_LINE]}" for n, line in enumerate(reading.raw_lines, 1)
         )
         self.raw.setPlainText("\n".join(numbered))
+        top = reading.used.header_row or reading.used.first_row or 1
+        self.raw.verticalScrollBar().setValue(top - 3)
         for option, combo in self.combos.items():
             combo.setCurrentIndex(max(0, combo.findData(getattr(reading.asked, option))))
             combo.setEnabled(option not in ("separator", "encoding") or not reading.sheets)

@@ -27,9 +27,9 @@ class _SelectingView(pg.ViewBox):
             self.rbScaleBox.hide()
             self._select(event.buttonDownPos(), event.pos())
 
-    def mouseClickEvent(self, event: MouseClickEvent) -> None:
-        reach = QPointF(CLICK_PIXELS, CLICK_PIXELS)
-        self._select(event.pos() - reach, event.pos() + reach)
+    def select_near(self, event: MouseClickEvent) -> None:
+        spot, reach = self.mapFromScene(event.scenePos()), QPointF(CLICK_PIXELS, CLICK_PIXELS)
+        self._select(spot - reach, spot + reach)
 
     def _select(self, corner: QPointF, opposite: QPointF) -> None:
         self.dragged.emit(QRectF(self.mapToView(corner), self.mapToView(opposite)).normalized())
@@ -48,6 +48,7 @@ class Scatter(Plot):
         self._x = self._y = np.empty(0)
         if view:
             view.dragged.connect(self._dragged)
+            self.canvas.scene().sigMouseClicked.connect(view.select_near)  # points keep their own
             self.canvas.setCursor(Qt.CursorShape.CrossCursor)
 
     def show_agreement(self, problem: Problem, predicted: np.ndarray) -> None:

@@ -10,7 +10,7 @@ from potgui.gui.document import Document
 from potgui.gui.plots import Bars
 from potgui.gui.scatter_plots import Scatter
 from potgui.gui.widgets import Panel
-from potgui.learn.records import Cycle, Parents, Stop
+from potgui.learn.records import Cycle, Stop
 
 # What the ratings of the inputs and of the candidates are called under each method.
 _MEASURES = {
@@ -75,13 +75,13 @@ class SearchTab(Panel):
             and not result.cycles[-1].potentials
         ):
             # No error is left to rate, so show the ratings that led here.
-            self._show_ratings(result.cycles[-2], latest.model.parents)
+            self._show_ratings(result.cycles[-2])
             self.potentials.title.setText(f"What explained cycle {len(result.cycles) - 1}'s error")
         else:
-            self._show_ratings(result.cycles[-1], latest.model.parents)
+            self._show_ratings(result.cycles[-1])
 
-    def _show_ratings(self, cycle: Cycle, parents: Parents) -> None:
-        halves = {half for term in cycle.new_terms for half in parents.get(term, ())}
+    def _show_ratings(self, cycle: Cycle) -> None:
+        halves = {half for term in cycle.new_terms for half in cycle.model.parents.get(term, ())}
         of_inputs, of_candidates = _MEASURES.get(cycle.method, _USUAL_MEASURES)
         self.candidates.title.setText(
             "Candidates (orange: added)" if cycle.new_terms else "Candidates (none added)"

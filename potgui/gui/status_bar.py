@@ -22,7 +22,7 @@ class StatusBar(QStatusBar):
         self.progress.setFixedSize(140, 12)
         self.cancel = button("Cancel", "Stop reading; the open table stays.", document.stop)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
-        self.setContentsMargins(6, 0, 0, 0)
+        self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self.rows, 1)
         for widget in (self.progress, self.cancel, self.search):
             self.addPermanentWidget(widget)

@@ -64,8 +64,8 @@ class SynthesizeDialog(QDialog):
         self.seed = described(QSpinBox(maximum=2**31 - 1), "The same seed gives the same table.")
         self.problem = Label(bold=True, wrap=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.addButton("Create table", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(
-            True
+        self.create_button = self.buttons.addButton(
+            "Create table", QDialogButtonBox.ButtonRole.AcceptRole
         )
 
         form = QFormLayout()
@@ -82,6 +82,7 @@ class SynthesizeDialog(QDialog):
         for label, widget in fields.items():
             form.addRow(label, widget)
         self.setLayout(column(form, self.problem, self.buttons, margin=12))
+        self.create_button.setDefault(True)
         self.resize(580, 500)
         self.preset.currentIndexChanged.connect(self._fill_in)
         self.formula.line.textChanged.connect(self._list_inputs)

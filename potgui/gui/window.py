@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QSize
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
@@ -22,6 +22,8 @@ from potgui.gui.status_bar import StatusBar
 from potgui.gui.terms_panel import TermsPanel
 from potgui.gui.welcome import Welcome
 from potgui.gui.widgets import boxed, column
+
+USUAL_SIZE = QSize(1280, 760)
 
 
 class Window(QMainWindow):
@@ -63,7 +65,10 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.icon("potgui"))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
+        self.resize(USUAL_SIZE)
+        room = self.screen().availableSize()
+        if room.width() <= self.width() or room.height() <= self.height() + 40:  # for the title bar
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         document.changed.connect(self._refresh)
         document.opened.connect(self._show_data)
         document.fit_started.connect(self._leave_data)

@@ -101,9 +101,11 @@ def _construct(task: Task, rate: Rating, jointly: bool) -> Iterator[Cycle]:
             scores = tuple(rate(weighted_columns(problem, terms)[0], squared_error).tolist())
         order = sorted(range(len(terms)), key=lambda i: -scores[i])
         candidates = {terms[i]: scores[i] for i in order}
-        yield replace(cycle, candidates=candidates, new_terms=(terms[order[0]],))
-        features.terms.append(terms[order[0]])
-        features.parents[terms[order[0]]] = halves[order[0]]
+        new_term = terms[order[0]]
+        features.terms.append(new_term)
+        features.parents[new_term] = halves[order[0]]
+        model = replace(model, parents=dict(features.parents))
+        yield replace(cycle, model=model, candidates=candidates, new_terms=(new_term,))
 
 
 class _Features:
@@ -119,7 +121,7 @@ class _Features:
         self.spreads: dict[Expr, float] = {}
         for node in task.inputs:
             values = problem.values(node)
-            if values.min() < values.max():
+            if values.min() < values.max() and node not in problem.baselines:
                 factor, spread = _centred(node, values, problem.root_weights**2)
                 self.spreads[factor] = spread
         self.parents = dict(task.start.parents) if task.start else {}

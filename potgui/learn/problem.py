@@ -42,6 +42,11 @@ class Problem:
     def levels(self) -> list[Level]:
         return [node for node in self.inputs if isinstance(node, Level)]
 
+    @cached_property
+    def baselines(self) -> set[Level]:
+        """The first level of each category. The constant stands for it, as is usual."""
+        return set({node.name: node for node in reversed(self.levels)}.values())
+
     def parse(self, text: str) -> Expr:
         """A typed formula over the inputs."""
         categories = {node.name for node in self.levels}

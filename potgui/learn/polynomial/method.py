@@ -79,7 +79,9 @@ class _Search:
                 yield replace(cycle, stop=Stop.TERM_LIMIT if is_full else Stop.NO_GAIN)
                 return
             old = set(cycle.model.terms)
-            yield replace(cycle, new_terms=tuple(t for t in self.model.terms if t not in old))
+            new_terms = tuple(term for term in self.model.terms if term not in old)
+            model = replace(cycle.model, parents=self.model.parents)
+            yield replace(cycle, model=model, new_terms=new_terms)
             if is_sample and (stalls >= PATIENCE or span.rss <= floor):
                 return
             if self.model.unexplained <= task.exact:

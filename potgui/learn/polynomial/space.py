@@ -22,11 +22,12 @@ Monomial = tuple[int, ...]  # sorted places in `Space.atoms`, repeated for power
 FAR_FROM_ZERO = 4
 # and only so from here on, where the powers of the raw column cannot be told apart.
 TOO_FAR = 1e4
-SHIFT_COST = 0.5  # between equal fits, raw columns read better
+EXTRA_COST = 0.5  # between equal fits, plain inputs read better than the other atoms
 
 
 class Space:
-    """Atoms are the factors of monomials: inputs, shifted inputs, and those of typed terms.
+    """Atoms are the factors of monomials: inputs, then shifted inputs, the first level of each
+    category, and the factors of typed terms.
 
     They are scaled but not centred, so that a formula is sparse in the user's own units.
     """
@@ -34,13 +35,13 @@ class Space:
     def __init__(self, task: Task, terms: Sequence[Expr]) -> None:
         self.task = task
         self.atoms: list[Expr] = []
-        self.shift_of: dict[int, int] = {}  # raw atom -> shifted atom
         extra = self._add_inputs()
         self.input_count = len(self.atoms)
         self.shift_of = {raw: self.input_count + i for i, raw in enumerate(extra)}
         self.atoms += extra.values()
         self.places = {atom: place for place, atom in enumerate(self.atoms)}
-        for atom in (atom for term in terms for atom in _atoms_of(term)):
+        baselines = [node for node in task.problem.levels if node in task.problem.baselines]
+        for atom in [*baselines, *(atom for term in terms for atom in _atoms_of(term))]:
             if atom not in self.places:
                 self.places[atom] = len(self.atoms)
                 self.atoms.append(atom)
@@ -55,7 +56,7 @@ class Space:
         for node in self.task.inputs:
             values = problem.columns[node.name] if type(node) is Column else problem.values(node)
             low, high = float(values.min()), float(values.max())
-            if low == high:
+            if low == high or node in problem.baselines:
                 continue
             distance = max(low, -high) / (high - low)
             if distance > FAR_FROM_ZERO:
@@ -151,7 +152,7 @@ class Rows:
         """What each term adds to the price."""
         costs = self._cost_of_degree.take([len(m) for m in monomials], mode="clip")
         if len(self.space.atoms) > (count := self.space.input_count):
-            costs += [SHIFT_COST * sum(place >= count for place in m) for m in monomials]
+            costs += [EXTRA_COST * sum(place >= count for place in m) for m in monomials]
         return costs
 
     def _degree_cost(self, degree: int) -> float:
