@@ -68,10 +68,14 @@ def window_seconds(path: Path) -> tuple[float, float, float]:
     app.processEvents()
     turns = []
 
+    def turn() -> None:
+        time.sleep(0.002)
+        app.processEvents()
+
     def until_idle(start: Callable[[], None]) -> None:
         turns.append(seconds(start))
         while window.document.job:
-            turns.append(seconds(lambda: (time.sleep(0.002), app.processEvents())))
+            turns.append(seconds(turn))
         turns.append(seconds(app.processEvents))
 
     opening = seconds(lambda: until_idle(lambda: window.document.open([path])))

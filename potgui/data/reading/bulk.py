@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import io
+import os
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,8 +14,10 @@ import pandas as pd
 from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kinds_of
 from potgui.data.reading.grid import Block
 from potgui.data.reading.pattern import Pattern
+from potgui.data.reading.report import Progress
 from potgui.data.reading.splitting import Splitter
 
+THREADS = min(os.cpu_count() or 1, 6)  # with more, the Python between the parses sets the pace
 _COMMON_GAPS = ["", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "null", "NULL", "-"]
 _TO_POINT = {".": {}, ",": str.maketrans(",.", ".,")}
 _FEW_STRAYS = 0.05  # with more, it is quicker to keep the column as text than to split the rows
@@ -28,28 +33,43 @@ class BulkParser:
     blocks: list[Block] = field(default_factory=list)
     next_line: int = 1
 
-    def add(self, chunk: str, cell_by_cell: bool = False) -> None:
-        """Take the next whole lines of the file."""
-        chunk = chunk if chunk.endswith("\n") else chunk + "\n"
-        columns = None if cell_by_cell else self._parse(chunk)
+    def read(self, parts: list[str], progress: Progress) -> None:
+        """Use up the parts, which hold whole lines. The first is read cell by cell."""
+        parts[-1] = parts[-1].removesuffix("\n") + "\n"
+        self._add_cells(parts.pop(0))
+        count = len(parts)
+        # The C parser lets other threads run, so the next parts are parsed side by side.
+        ahead: deque[tuple[str, Future[list[np.ndarray] | None]]] = deque()
+        with ThreadPoolExecutor(THREADS) as threads:
+            for done in range(count):
+                while parts and len(ahead) <= THREADS:
+                    ahead.append((parts[0], threads.submit(self._parse, parts.pop(0))))
+                progress(done / count)
+                chunk, parsing = ahead.popleft()
+                self._add(chunk, parsing.result())
+
+    def _add(self, chunk: str, columns: list[np.ndarray] | None) -> None:
         if columns is not None:
             self._add_parsed(columns, chunk)
             return
         middle = chunk.find("\n", len(chunk) // 2, -1) + 1
-        can_halve = middle and len(chunk) > _NOT_WORTH_HALVING
-        if can_halve and not cell_by_cell and chunk.count('"', 0, middle) % 2 == 0:
-            self.add(chunk[:middle])  # so that one bad line slows only its neighbours
-            self.add(chunk[middle:])
+        if middle and len(chunk) > _NOT_WORTH_HALVING and chunk.count('"', 0, middle) % 2 == 0:
+            for half in (chunk[:middle], chunk[middle:]):  # one bad line slows only its neighbours
+                self._add(half, self._parse(half))
         else:
-            lines = chunk.removesuffix("\n").split("\n")
-            self.rows += self.splitter.rows(lines, self.next_line)
-            self.next_line += len(lines)
+            self._add_cells(chunk)
+
+    def _add_cells(self, chunk: str) -> None:
+        lines = chunk.removesuffix("\n").split("\n")
+        self.rows += self.splitter.rows(lines, self.next_line)
+        self.next_line += len(lines)
 
     def _parse(self, chunk: str) -> list[np.ndarray] | None:
         """The columns, with an entry for each line; None if the lines are too irregular."""
         separator, kinds = self.splitter.separator, self.pattern.kinds
-        numeric = [at for at, kind in enumerate(kinds) if kind == NUMBER]
         names = [str(at) for at in range(len(kinds))]
+        worded = {names[at]: object for at, kind in enumerate(kinds) if kind != NUMBER}
+        numeric = [name for name in names if name not in worded]
         # As a header and a first row, this makes every longer line an error.
         width_setter = 2 * (separator.join(names) + "\n")
         try:
@@ -58,18 +78,19 @@ class BulkParser:
                 sep=r"\s+" if separator == " " else separator,
                 decimal=self.decimal if self.decimal != separator else ".",
                 header=0,
-                dtype={names[at]: object for at, kind in enumerate(kinds) if kind != NUMBER},
-                na_values={names[at]: _COMMON_GAPS for at in numeric},
+                # Options for each column cost more than the parsing in a wide table.
+                dtype=worded or None,
+                na_values=dict.fromkeys(numeric, _COMMON_GAPS) if worded else _COMMON_GAPS,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=" " in chunk,
                 low_memory=False,
             )
         except (pd.errors.ParserError, OverflowError):
             return None
         if '"' in chunk and len(frame) - 1 != chunk.count("\n"):
             return None
-        return [_floats_or_texts(frame[at])[1:] for at in frame]
+        return [_floats_or_texts(column)[1:] for _, column in frame.items()]
 
     def _add_parsed(self, columns: list[np.ndarray], chunk: str) -> None:
         has_stray = self._convert_around_strays(columns)

@@ -68,10 +68,7 @@ def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
 
     decimal = asked.decimal or _likely_decimal(rows, pattern, splitter.separator)
     parser = BulkParser(splitter, pattern, decimal)
-    count = len(parts)
-    for done in range(count):
-        progress(done / count)
-        parser.add(parts.pop(0), cell_by_cell=done == 0)
+    parser.read(parts, progress)
     return Grid(parser.rows, pattern, raw_lines, settled, parser.blocks)
 
 
