@@ -20,10 +20,14 @@ from potgui.formula.tree import (
     evaluate,
     factors,
     multiply,
+    operands,
+    walk,
+    with_operands,
 )
 
 Signature = frozenset[tuple[Expr, Scalar]]
 MOST_PRODUCTS = 20_000  # in one multiplication; nobody reads more, and it takes under a second
+_ANY_VALUE = Number(1.0, free=True)
 
 
 def shifted(column: Expr, centre: float, digits: int | None = None) -> Expr:
@@ -34,24 +38,34 @@ def signature(term: Expr) -> Signature:
     """What makes two terms the same term: their factors, in any order, less any shift.
 
     Methods centre their inputs differently, and a pruned x4·x5 must not return as
-    (x4 - 0.51)·(x5 - 0.49).
+    (x4 - 0.51)·(x5 - 0.49). The values of free numbers do not count either.
     """
     exponents: dict[Expr, Scalar] = defaultdict(int)
     for base, exponent in (as_power(f) for f in factors(term) if not isinstance(f, Number)):
         match base:
-            case Sum((inner, Number())) if isinstance(exponent, int) and exponent > 0:
+            case Sum((inner, Number(free=False))) if isinstance(exponent, int) and exponent > 0:
                 base = inner
-        exponents[base] += exponent
+        exponents[_form(base)] += exponent
     return frozenset(exponents.items())
 
 
+def _form(expr: Expr) -> Expr:
+    """With its free numbers blanked, and its sums and products in a fixed order."""
+    if not (parts := [_form(part) for part in operands(expr)]):
+        return _ANY_VALUE if isinstance(expr, Number) and expr.free else expr
+    return with_operands(expr, sorted(parts, key=repr) if type(expr) in (Sum, Product) else parts)
+
+
 def contains(term: Expr, part: Expr) -> bool:
-    """Whether `term` is a multiple of `part`. Any use of a column contains that column."""
-    exponents, needed = dict(signature(term)), signature(part)
+    """Whether `term` is a multiple of `part`, or has one anywhere inside it."""
+    needed = signature(part)
     match tuple(needed):
         case ((Column(name), 1),):
             return name in column_names(term)
-    return all(exponents.get(base, 0) / exponent >= 1 for base, exponent in needed)
+    return any(
+        all(exponents.get(base, 0) / exponent >= 1 for base, exponent in needed)
+        for exponents in (dict(signature(node)) for node in walk(term))
+    )
 
 
 def without_coefficient(term: Expr) -> Expr:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
@@ -39,10 +39,18 @@ class Expr:
 
 @dataclass(frozen=True, repr=False)
 class Number(Expr):
-    """Whole numbers and fractions are exact. `digits` is how many are worth showing."""
+    """Whole numbers and fractions are exact. `digits` is how many are worth showing.
+
+    A free number is a fitted constant. Those of one `name` are one constant, and each stands for
+    `multiple` times it: in exp(-b/T) the value is -b and the multiple is -1.
+    """
 
     value: Scalar
     digits: int | None = field(default=None, compare=False)
+    free: bool = False
+    std_error: float | None = field(default=None, compare=False)  # of the value
+    name: str | None = None
+    multiple: Scalar = field(default=1, compare=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,8 +103,8 @@ def factors(expr: Expr) -> tuple[Expr, ...]:
 
 
 def as_power(expr: Expr) -> tuple[Expr, Scalar]:
-    """Base and numeric exponent; anything else is its own first power."""
-    if isinstance(expr, Power) and isinstance(expr.exponent, Number):
+    """Base and fixed exponent; anything else is its own first power."""
+    if isinstance(expr, Power) and isinstance(expr.exponent, Number) and not expr.exponent.free:
         return expr.base, expr.exponent.value
     return expr, 1
 
@@ -107,12 +115,15 @@ def add(*terms: Expr) -> Expr:
 
 
 def multiply(*parts: Expr) -> Expr:
-    """The product, with numbers folded into one and equal bases gathered into powers."""
+    """The product, with numbers folded into one and equal bases gathered into powers.
+
+    Two free numbers stay two.
+    """
     number = ONE
     exponents: dict[Expr, Scalar] = {}
     for factor in (factor for part in parts for factor in factors(part)):
-        if isinstance(factor, Number) and factor != PI:
-            number = Number(_simplest(number.value * factor.value), factor.digits or number.digits)
+        if isinstance(factor, Number) and factor != PI and not (factor.free and number.free):
+            number = _times(number, factor)
         else:
             base, exponent = as_power(factor)
             exponents[base] = exponents.get(base, 0) + exponent
@@ -125,13 +136,21 @@ def multiply(*parts: Expr) -> Expr:
     return Product(tuple(whole)) if len(whole) > 1 else whole[0]
 
 
+def _times(a: Number, b: Number) -> Number:
+    if not (a.free or b.free):
+        return Number(_simplest(a.value * b.value), b.digits or a.digits)
+    free, by = (a, b.value) if a.free else (b, a.value)
+    error = free.std_error and free.std_error * abs(float(by))
+    return replace(free, value=float(free.value * by), std_error=error, multiple=free.multiple * by)
+
+
 def power(base: Expr, exponent: Expr) -> Expr:
     # Only whole exponents may be spread over factors: (x^2)^0.5 is not x.
-    if not (isinstance(exponent, Number) and isinstance(exponent.value, int)):
+    if not (isinstance(exponent, Number) and isinstance(exponent.value, int)) or exponent.free:
         return Power(base, exponent)
     if isinstance(base, Product):
         return multiply(*(power(factor, exponent) for factor in base.factors))
-    exact = isinstance(base, Number) and not isinstance(base.value, float)
+    exact = isinstance(base, Number) and not (base.free or isinstance(base.value, float))
     if isinstance(base, Number) and exact and base.value and exponent.value == -1:
         return Number(_simplest(1 / Fraction(base.value)))
     inner, times = as_power(base)
@@ -165,6 +184,29 @@ def walk(expr: Expr) -> Iterator[Expr]:
     yield expr
     for operand in operands(expr):
         yield from walk(operand)
+
+
+def with_operands(expr: Expr, parts: Sequence[Expr]) -> Expr:
+    """The same kind of node over other operands, with nothing folded."""
+    match expr:
+        case Sum() | Product():
+            return type(expr)(tuple(parts))
+        case Power():
+            return Power(*parts)
+        case Call(function):
+            return Call(function, *parts)
+    return expr
+
+
+def free_numbers(expr: Expr) -> list[Number]:
+    return [node for node in walk(expr) if isinstance(node, Number) and node.free]
+
+
+def with_free_numbers(expr: Expr, numbers: Iterator[Expr]) -> Expr:
+    """Each free number replaced by the next of `numbers`, in the order of `free_numbers`."""
+    if isinstance(expr, Number) and expr.free:
+        return next(numbers)
+    return with_operands(expr, [with_free_numbers(part, numbers) for part in operands(expr)])
 
 
 def column_names(expr: Expr) -> list[str]:

@@ -45,6 +45,7 @@ class Model:
     rmse: float
     spent: tuple[Expr, ...] = ()  # built, but adding only rounding error
     parents: Parents = field(default_factory=dict)  # the two that each feature was made from
+    errors: str = "constant"  # or "relative"; `unexplained` and `rmse` are in the plain target
 
     @property
     def terms(self) -> list[Expr]:

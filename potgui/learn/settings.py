@@ -13,7 +13,25 @@ RANGES = {
     "max_terms": (1, 500),
     "max_cycles": (1, 10_000),
     "joint_pairs": (1, 200),
+    "max_size": (1, 500),
+    "effort": (1, 1000),
 }
+ERRORS = ("auto", "constant", "relative")
+# What a law may use besides sums and products. A root is a power in halves, thirds or quarters,
+# and a free power is one whose exponent is fitted.
+OPERATIONS = (
+    "division",
+    "roots",
+    "free powers",
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tanh",
+    "asin",
+    "acos",
+    "atan",
+)
 
 
 @dataclass(frozen=True)
@@ -25,8 +43,18 @@ class Settings:
     tolerance: float = 1e-9  # an error this small a share of the target's spread is exact
     joint_pairs: int = 9  # the paper's m
     time_limit: float = 60.0  # seconds; a backstop, since effort is counted in work
+    errors: str = "auto"  # one of ERRORS; relative errors are proportional to the target
+    functions: frozenset[str] = frozenset(OPERATIONS)
+    max_size: int = 40  # of a law: its columns, functions and fitted numbers, counted at each use
+    effort: int = 1  # each step up gives the law search more work, and other shapes to try
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "functions", frozenset(self.functions))
+        if unknown := sorted(self.functions - set(OPERATIONS)):
+            known = ", ".join(OPERATIONS)
+            raise PotguiError(f"There is no operation “{unknown[0]}”. Choose from {known}.")
+        if self.errors not in ERRORS:
+            raise PotguiError(f"errors must be one of {', '.join(ERRORS)}, not “{self.errors}”.")
         for name, (lowest, highest) in RANGES.items():
             value = getattr(self, name)
             if not (isinstance(value, Integral) and lowest <= int(value) <= highest):

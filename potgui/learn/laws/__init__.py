@@ -1,0 +1,1 @@
+"""The search for laws: shapes grow where the residual pulls, and their constants settle."""
