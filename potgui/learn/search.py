@@ -11,12 +11,15 @@ from threadpoolctl import ThreadpoolController
 
 from potgui.errors import PotguiError
 from potgui.learn import paper
+from potgui.learn.auto import auto
+from potgui.learn.laws.method import laws
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle, Stop
 from potgui.learn.task import Task
 
 METHODS: dict[str, Callable[[Task], Iterator[Cycle]]] = {
-    "auto": polynomial,
+    "auto": auto,
+    "laws": laws,
     "polynomial": polynomial,
     "joint": paper.joint,
     "potentials": paper.potentials,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
-from scipy.linalg.lapack import dposv
+from scipy.linalg.lapack import dposv, dpotrs
 
 # Each function's derivative, from its argument and its value.
 SLOPES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
@@ -25,6 +25,7 @@ SLOPES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "abs": lambda x, value: np.sign(x),
 }
 FIRST_DAMPING = 1e-4
+PROMISING = 100  # a small gain is no reason to stop while this many times more is in sight
 LEAST_DAMPING = 1e-14  # keeps the normal equations solvable when two constants do the same
 MOST_DAMPING = 1e3  # a step this short that still fails means that there is no way down
 
@@ -60,18 +61,27 @@ def descend(point: P, steps: int, enough: float, floor: float = 0.0) -> P:
             lengths = gram.diagonal() + 1e-300
             least = lengths * LEAST_DAMPING
             lengths[: point.linear] = 0
-        *_, step, failed = dposv(gram + np.diag(least + damping * lengths), pull)
+        triangle, step, failed = dposv(gram + np.diag(least + damping * lengths), pull)
         trial = point if failed else point.moved(step)
+        if not failed and point.rss <= trial.rss < np.inf:
+            if step @ pull < enough * point.rss:
+                break
+            # The valley may bend: take out what the straight step did beyond its prediction.
+            bend = trial.residual - point.residual + step @ slopes
+            trial = point.moved(step + dpotrs(triangle, slopes @ bend)[0])
         gain = 1 - trial.rss / point.rss
         fresh = gain > 0
         # A step that halves the error is free, so that a fit that is becoming exact gets there.
         steps -= not gain > 0.5
         if fresh:
+            if gain < enough and _promise(gram, least, pull) < PROMISING * enough * point.rss:
+                return trial
             point, damping = trial, damping / 10
-            if gain < enough and damping < FIRST_DAMPING / 10:
-                break
-        elif not failed and step @ pull < enough * point.rss:
-            break
         else:
-            damping = max(damping * 10, 1e-9)
+            damping = max(damping * 10, 1e-11)
     return point
+
+
+def _promise(gram: np.ndarray, least: np.ndarray, pull: np.ndarray) -> float:
+    """The error that an undamped step would remove, if the model were linear."""
+    return dposv(gram + np.diag(least), pull)[1] @ pull

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,30 +35,36 @@ FINAL_STEPS = 6  # and then needs only these on all rows
 REWEIGHTINGS = 2  # from the fitted values; more change nothing that is shown
 
 
-def refit(problem: Problem, terms: Sequence[Expr], errors: str = "constant") -> Model:
+def refit(
+    problem: Problem,
+    terms: Sequence[Expr],
+    errors: str = "constant",
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Model:
     """The least-squares model, starting from the present values of the free numbers.
 
     Free numbers of one name are one constant. One that the data cannot tell from the others has
     an infinite standard error.
     """
     if errors != "relative":
-        return _fitted(problem, terms)
-    model = _fitted(reweighted(problem, sizes(problem.y)), terms)
+        return _fitted(problem, terms, checkpoint)
+    model = _fitted(reweighted(problem, sizes(problem.y)), terms, checkpoint)
     spent = model.spent
     for _ in range(REWEIGHTINGS):
         spreads = sizes(problem.y, problem.values(model.formula))
-        model = _fitted(reweighted(problem, spreads), model.terms)
+        model = _fitted(reweighted(problem, spreads), model.terms, checkpoint)
     error = (problem.y - problem.values(model.formula)) / problem.y_scale * problem.root_weights
     rss = float(error @ error)
     rmse = math.sqrt(rss / len(problem)) * problem.y_scale
     return replace(model, unexplained=rss / problem.total, rmse=rmse, spent=spent, errors=errors)
 
 
-def _fitted(problem: Problem, terms: Sequence[Expr]) -> Model:
+def _fitted(problem: Problem, terms: Sequence[Expr], checkpoint: Callable[[], None]) -> Model:
+    checkpoint()
     model = fit_terms(problem, terms)
     if not any(map(free_numbers, model.terms)):
         return model
-    constants = _Constants(model.terms)
+    constants = _Constants(model.terms, checkpoint)
     values, steps = constants.start, STEPS
     with np.errstate(all="ignore"):
         if len(problem) > 2 * SAMPLE_ROWS:
@@ -99,8 +105,8 @@ def _described(point: _Point) -> Model:
 class _Constants:
     """Which constant each free number of the terms stands for."""
 
-    def __init__(self, terms: Sequence[Expr]) -> None:
-        self.forms = terms
+    def __init__(self, terms: Sequence[Expr], checkpoint: Callable[[], None]) -> None:
+        self.forms, self.checkpoint = terms, checkpoint
         self.numbers = [number for term in terms for number in free_numbers(term)]
         keys = [number.name or place for place, number in enumerate(self.numbers)]
         distinct = list(dict.fromkeys(keys))
@@ -129,6 +135,7 @@ class _Constants:
 class _Point:
     def __init__(self, problem: Problem, constants: _Constants, values: np.ndarray) -> None:
         self.problem, self.constants, self.values = problem, constants, values
+        constants.checkpoint()
         self.terms = constants.terms(values)
         self.linear = len(self.terms)
         columns = np.array([problem.values(term) for term in self.terms])

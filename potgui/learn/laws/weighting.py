@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from potgui.learn.problem import Problem
 
+BLENDS = (1e9, 1.0, 0.03)  # constant errors, relative ones, and a mixture
 TRUSTED_RATIO = 2  # a fit further from the target than this says little about its size
 
 
@@ -27,3 +29,22 @@ def reweighted(problem: Problem, spreads: np.ndarray) -> Problem:
     """The problem whose errors are in proportion to `spreads`, on top of the user's weights."""
     roots = problem.root_weights * (spreads.min() / spreads)
     return replace(problem, root_weights=roots / np.sqrt(np.mean(roots**2)))
+
+
+def misfit(problem: Problem, fitted: np.ndarray, spreads: np.ndarray, exact: float) -> float:
+    """Minus twice the log likelihood of a row, if errors are in proportion to `spreads`."""
+    spreads = np.maximum(spreads, sizes(problem.y).min() / TRUSTED_RATIO * (np.ptp(spreads) > 0))
+    typical = np.exp(np.mean(np.log(spreads)))
+    error = (problem.y - fitted) / problem.y_scale * problem.root_weights * (typical / spreads)
+    rss = float(error @ error)
+    return math.log(max(rss, exact * problem.total)) if rss < math.inf else math.inf
+
+
+def likeliest_blend(problem: Problem, fitted: np.ndarray) -> float:
+    """Which of BLENDS describes these errors best."""
+    return min(BLENDS, key=lambda b: misfit(problem, fitted, blended(problem.y, b, fitted), 1e-99))
+
+
+def blended(y: np.ndarray, blend: float, fitted: np.ndarray | None = None) -> np.ndarray:
+    """Spreads that are relative for large values, and constant below `blend` times the median."""
+    return np.hypot(y if fitted is None else fitted, blend * np.median(sizes(y)))

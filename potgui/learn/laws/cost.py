@@ -1,0 +1,97 @@
+"""What a shape costs, in the units of the price: rows × log(error variance) + cost.
+
+A cost is about twice the log of the number of choices that were made, so that a part must remove
+more error than the best of its rivals would by chance.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+
+from potgui.learn.laws.shape import BRACKET, WAVES, Shape, Term, all_terms
+
+FITTED_NUMBER = 8.0
+FITTED_EXPONENT = 11.0
+SUMMAND = 2.0
+COLUMN = 3.0  # at each use, before its exponent
+RARE_FUNCTION = 9.0
+FUNCTION = {BRACKET: 2.5, "exp": 4.0, "log": 5.0, "sin": 6.0, "cos": 6.0, "tanh": 8.0}
+
+_SIZES = {1: 0.0, 2: 1.5, 1 / 2: 2.0, 3: 3.0, 4: 4.0, 3 / 2: 4.5, 1 / 3: 6.0, 2 / 3: 6.5}
+_SIZES |= {5 / 2: 6.5, 1 / 4: 7.0, 3 / 4: 7.5, 4 / 3: 8.0, 5 / 3: 8.0, 7 / 2: 8.0}
+_SIZES |= {5: 5.5, 6: 5.5} | dict.fromkeys(range(7, 15), 7.5)
+# An exponent with one of these values is settled, and any other is fitted.
+EXPONENT = {0.0: -COLUMN} | {
+    float(sign * size): cost + 0.5 * (sign < 0) for size, cost in _SIZES.items() for sign in (1, -1)
+}
+
+
+def exponent_cost(power: float) -> float:
+    """Of a column with this exponent."""
+    return COLUMN + EXPONENT.get(power, FITTED_EXPONENT)
+
+
+def plain_sizes(function: str) -> tuple[float, ...]:
+    """The coefficients inside this function that are part of its form: x - y, sin(2 x)."""
+    return (1.0, 2.0, 0.5) if function in WAVES else (1.0,)
+
+
+def is_plain(term: Term, function: str | None) -> bool:
+    """Whether the coefficient is settled. Those of the outermost sum (None) never are."""
+    return function is not None and abs(term.coefficient) in plain_sizes(function)
+
+
+def cost(shape: Shape, function: str | None = None) -> float:
+    total = -SUMMAND
+    for term in shape:
+        total += SUMMAND + sum(exponent_cost(power) for power in term.powers if power)
+        total += (abs(term.coefficient) != 1) if is_plain(term, function) else FITTED_NUMBER
+        for name, inner, power in term.factors:
+            total += FUNCTION.get(name, RARE_FUNCTION) + EXPONENT.get(power, FITTED_EXPONENT)
+            total += cost(inner, name)
+    return total
+
+
+def fitted_numbers(shape: Shape, function: str | None = None) -> int:
+    return sum(
+        (not is_plain(term, function))
+        + sum(power not in EXPONENT for power in term.powers)
+        + sum((p not in EXPONENT) + fitted_numbers(inner, name) for name, inner, p in term.factors)
+        for term in shape
+    )
+
+
+def size(shape: Shape) -> int:
+    """Columns, functions and fitted numbers, counted at each use."""
+    return fitted_numbers(shape) + sum(
+        sum(map(bool, term.powers)) + sum(factor.function != BRACKET for factor in term.factors)
+        for term in all_terms(shape)
+    )
+
+
+def operations(shape: Shape) -> set[str]:
+    """Those that it uses, by the names of `settings.OPERATIONS`."""
+    used: set[str] = set()
+    for term in all_terms(shape):
+        used.update(factor.function for factor in term.factors if factor.function)
+        for power in (*term.powers, *(factor.power for factor in term.factors)):
+            if power < 0:
+                used.add("division")
+            if power % 1:
+                used.add("roots" if power in EXPONENT else "free powers")
+    return used
+
+
+def form(shape: Shape) -> Hashable:
+    """What is left of a shape without the values of its coefficients and fitted exponents."""
+    return tuple(map(term_form, shape))
+
+
+def term_form(term: Term) -> tuple[tuple, tuple]:
+    factors = tuple((name, _blank(power), form(inner)) for name, inner, power in term.factors)
+    return factors, tuple(map(_blank, term.powers))
+
+
+def _blank(power: float) -> float:
+    return power if power in EXPONENT else math.inf

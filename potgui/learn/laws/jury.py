@@ -1,0 +1,118 @@
+"""One price for every formula, whichever search found it, and the cheapest so far."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from potgui.errors import PotguiError
+from potgui.formula.algebra import signature
+from potgui.formula.tree import ONE, Expr, free_numbers
+from potgui.learn.laws.refit import refit
+from potgui.learn.laws.screening import inputs_of, sample
+from potgui.learn.laws.translate import expr_cost, is_monomial
+from potgui.learn.laws.weighting import misfit
+from potgui.learn.problem import Problem
+from potgui.learn.records import Model
+from potgui.learn.task import Task
+
+MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
+NOT_POLYNOMIAL = 6.0  # there are far more laws than polynomials for chance to choose from
+RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
+RELATIVE_PER_ROW = 0.1  # and by enough to matter
+RELATIVE_SPAN = 2  # the two kinds are alike where the target's size varies by less than this
+
+
+@dataclass(frozen=True)
+class Verdict:
+    model: Model
+    price: float
+    is_polynomial: bool
+
+
+class Jury:
+    """The price is rows × log(error variance), plus the cost of the formula."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.problem = sample(task.problem, MOST_ROWS, ())
+        size = np.abs(self.problem.y)
+        self.errors = [task.settings.errors]
+        if self.errors == ["auto"]:
+            may_be_relative = size.max() > RELATIVE_SPAN * size.min()
+            self.errors = ["constant", *["relative"] * bool(may_be_relative)]
+        start = task.steering.applied_to(task.start.terms if task.start else [ONE])
+        plainest = start or task.inputs[:1]
+        if not plainest:
+            raise PotguiError("Everything has been pruned. Restore the constant or an input.")
+        # The start is fitted to all rows, so that one that is undefined in any is refused aloud.
+        first = refit(task.problem, plainest, self.errors[0], task.checkpoint)
+        self.leader = Verdict(first, math.inf, all(map(is_monomial, first.terms)))
+        self.hear(first.terms)
+
+    @property
+    def is_exact(self) -> bool:
+        return self._is_exact(self.leader.model)
+
+    def _is_exact(self, model: Model) -> bool:
+        return model.unexplained <= self.task.exact
+
+    @property
+    def pinned(self) -> list[Expr]:
+        """The pinned terms, with the constants that they have in the leader."""
+        fitted = {signature(term): term for term in reversed(self.leader.model.terms)}
+        return [fitted.get(signature(term), term) for term in self.task.steering.pinned]
+
+    def hear(self, terms: Sequence[Expr], hazard: float = 0.0, errors: str | None = None) -> bool:
+        """Fit these terms, and say whether they now lead."""
+        before = self.leader
+        for kind in [errors] if errors else self.errors:
+            try:
+                model = refit(self.problem, terms, kind, self.task.checkpoint)
+            except PotguiError:
+                continue
+            verdict = self.verdict(model, hazard)
+            if verdict.price < self.leader.price and self._is_defined(model):
+                self.leader = verdict
+            if self._is_exact(model):
+                break
+        return self.leader is not before
+
+    def verdict(self, model: Model, hazard: float = 0.0) -> Verdict:
+        is_polynomial = all(map(is_monomial, model.terms))
+        numbers = len(model.terms) + len(free_numbers(model.formula))
+        fitted = self.problem.values(model.formula)
+        price = (
+            self.error_price(self.problem, fitted, model.errors, numbers)
+            + len(self.problem) * hazard
+        )
+        price += expr_cost(model.terms) + self.choice_cost(len(inputs_of(model.terms)))
+        return Verdict(model, price + NOT_POLYNOMIAL * (not is_polynomial), is_polynomial)
+
+    def error_price(self, problem: Problem, fitted: np.ndarray, errors: str, numbers: int) -> float:
+        rows = len(problem)
+        spreads = np.abs(fitted) if errors == "relative" else np.ones(rows)
+        price = rows * misfit(problem, fitted, spreads, self.task.exact)
+        if errors == "relative" and len(self.errors) > 1:
+            price += RELATIVE + RELATIVE_PER_ROW * rows
+        # With few rows to spare, a small error is no evidence.
+        return price + (2 * numbers * (numbers + 1) / max(rows - numbers - 1, 0.1))
+
+    def choice_cost(self, used: int) -> float:
+        """Of picking the inputs that a formula uses from all that there are."""
+        return 2 * math.log(math.comb(len(self.problem.inputs), used))
+
+    def _is_defined(self, model: Model) -> bool:
+        problem = self.task.problem
+        return problem is self.problem or bool(np.isfinite(problem.values(model.formula)).all())
+
+    def final(self) -> Model:
+        """The leader, fitted to all rows."""
+        task, model = self.task, self.leader.model
+        if task.problem is self.problem:
+            return model
+        whole = refit(task.problem, model.terms, model.errors, task.checkpoint)
+        return replace(whole, parents=model.parents)

@@ -1,0 +1,130 @@
+"""The shapes fitted so far, and the choice of which to work on next."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from potgui.learn.laws.cost import COLUMN, FITTED_NUMBER, form
+from potgui.learn.laws.growth import Growth, growths
+from potgui.learn.laws.pieces import Pieces
+from potgui.learn.laws.rewrites import SHORTER, SIDEWAYS, rewritten
+from potgui.learn.laws.rows import Rows
+from potgui.learn.laws.settle import Law, law, settled
+from potgui.learn.laws.shape import Shape
+
+# More parts always fit better, so work is shared equally among shapes that cost at most each of
+# these more than a power law. Otherwise the search would only ever lengthen one approximation.
+LEVELS = (6, 16, 28, 42, 60, 85)
+TRUST = 40  # the errors of a wrong shape are not noise, and speak for only about so many rows
+BATCH = 10  # moves tried in one visit to a shape
+TRIES = 3  # starts of one form
+SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
+WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
+ELITE = 4  # shapes of each level that go on to the next round
+
+
+@dataclass
+class Entry:
+    law: Law
+    is_allowed: bool
+    visits: float = 0
+    moves: Iterator[Shape] | None = None
+    growths: list[Growth] = field(default_factory=list)
+
+
+class Pool:
+    def __init__(
+        self, rows: Rows, operations: Collection[str], allows: Callable[[Shape], bool], seed: int
+    ) -> None:
+        self.rows, self.operations, self.allows = rows, operations, allows
+        self.rng = np.random.default_rng(seed)
+        self.entries: dict[Hashable, Entry] = {}
+        self.tries: Counter[Hashable] = Counter()
+        power_law = FITTED_NUMBER + COLUMN * len(rows.columns)
+        self.spent = {power_law + level: 0.0 for level in LEVELS}
+        self.has_news = False  # of an exact fit
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.rows, self.operations)
+
+    def sow(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            if not self.has_news:
+                self._attempt(shape, None)
+
+    def ranked(self, trust: float) -> list[Entry]:
+        self.rows.meter.charge(len(self.entries))
+        allowed = (entry for entry in self.entries.values() if entry.is_allowed)
+        return sorted(allowed, key=lambda entry: entry.law.price(trust))
+
+    def elite(self) -> list[Shape]:
+        ranked = [entry.law for entry in self.ranked(TRUST)]
+        levels = (
+            [one.shape for one in ranked if one.cost <= most] for most in [*self.spent, math.inf]
+        )
+        return list(dict.fromkeys(shape for shapes in levels for shape in shapes[:ELITE]))
+
+    def step(self) -> None:
+        """Visit one shape of the level that has had least work: the better, the more often."""
+        meter, most = self.rows.meter, min(self.spent, key=self.spent.__getitem__)
+        before = meter.work
+        meter.charge(500 + len(self.entries))
+        cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
+        ranked = sorted(cheap, key=lambda entry: entry.law.price(TRUST))
+        if ranked:
+            self._visit(min(enumerate(ranked, 1), key=lambda at: at[0] * (at[1].visits + 1))[1])
+        self.spent[most] += meter.work - before + 20_000 * (not ranked)
+
+    def _visit(self, entry: Entry) -> None:
+        entry.moves = entry.moves or self._moves(entry)
+        shapes = list(islice(entry.moves, BATCH))
+        entry.visits += 1 if shapes else math.inf
+        for shape in shapes:
+            if not self.has_news:
+                self._attempt(shape, entry.law)
+
+    def _moves(self, entry: Entry) -> Iterator[Shape]:
+        shape = entry.law.shape
+        entry.growths = growths(shape, entry.law.fit, self.pieces)
+        grown = (growth.shape for growth in entry.growths)
+        shorter = rewritten(shape, self.rows, SHORTER)
+        sideways = rewritten(shape, self.rows, SIDEWAYS)
+        while batch := [*islice(grown, 6), *islice(shorter, 2), *islice(sideways, 2)]:
+            yield from batch
+
+    def _attempt(self, shape: Shape, parent: Law | None) -> None:
+        """Fit with the exponents as proposed, then with all of them free, and settle."""
+        self.tries[key := form(shape)] += 1
+        if self.tries[key] > TRIES or not (best := law(shape, self.rows)):
+            return
+        if not self._keep(best, always=parent is None):
+            return
+        if best.rss > self.rows.floor:
+            relaxed = law(best.shape, self.rows, relaxed=True)
+            if relaxed and relaxed.rss < WORTH_FREEING * best.rss:
+                if parent and relaxed.rss > 0.8 * parent.rss and best.cost > parent.cost:
+                    return
+                best = relaxed
+        self._keep(settled(best, TRUST, patient=best.rss <= self.rows.floor))
+
+    def _keep(self, found: Law, always: bool = False) -> bool:
+        """Whether the fit is a new one. A seed is kept even if not allowed, to grow from."""
+        key, floor = form(found.shape), self.rows.floor
+        known = self.entries.get(key)
+        if known and math.isclose(found.rss, known.law.rss, rel_tol=SAME, abs_tol=floor):
+            known.law = min(known.law, found, key=lambda one: one.cost)
+            return False
+        if not known or found.price(TRUST) < known.law.price(TRUST):
+            is_allowed = self.allows(found.shape)
+            if is_allowed or always:
+                self.entries[key] = Entry(found, is_allowed)
+            self.has_news |= is_allowed and found.rss <= floor
+        return True

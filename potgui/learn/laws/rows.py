@@ -1,0 +1,60 @@
+"""The rows that shapes are fitted to, and the count of the work done on them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from potgui.formula.tree import Expr
+from potgui.learn.problem import Problem
+
+LOG_OF_ZERO = -150.0  # below the column's typical log: any root of it is lost in rounding
+
+
+@dataclass
+class Meter:
+    """Work is counted in units of about a microsecond, but from sizes and never from a clock."""
+
+    checkpoint: Callable[[], None]
+    work: float = 0.0
+
+    def charge(self, work: float) -> None:
+        self.work += work
+        self.checkpoint()
+
+
+class Rows:
+    """The search's columns (`atoms`) with their logs, and the weighted target."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        atoms: Sequence[Expr],
+        pinned: Sequence[Expr],
+        exact: float,
+        meter: Meter,
+    ) -> None:
+        self.problem, self.meter, self.count = problem, meter, len(problem)
+        self.y = problem.response
+        self.weights = problem.root_weights / problem.y_scale
+        self.floor = max(exact * problem.total, problem.rounding)  # an error that counts as none
+        self.columns = np.array([problem.values(atom) for atom in atoms]).reshape(-1, self.count)
+        self.positive: list[bool] = (self.columns > 0).all(axis=1).tolist()
+        self.some = self.columns[:, :: max(self.count // 12, 1)]  # enough rows to tell a sign by
+        self.negative = self.columns < 0
+        self.signed = self.negative.any(axis=1)
+        present = self.columns != 0
+        logs = np.log(np.abs(np.where(present, self.columns, 1)))
+        self.centres = logs.sum(axis=1) / np.maximum(present.sum(axis=1), 1)
+        self.logs = np.where(present, logs - self.centres[:, None], LOG_OF_ZERO)
+        # Pinned terms are in every fit, beside the shape.
+        given = np.array([problem.values(term) for term in pinned]).reshape(-1, self.count)
+        given /= np.abs(given).max(axis=1, keepdims=True) + 1e-300
+        self.given = given * problem.root_weights
+
+    def price(self, rss: float, cost: float, trust: float) -> float:
+        """`trust` is how many rows the error is believed to speak for."""
+        return trust * math.log(max(rss, self.floor)) + cost

@@ -1,0 +1,152 @@
+"""Between shapes and formulas."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from potgui.formula.algebra import signature, without_coefficient
+from potgui.formula.tree import (
+    Call,
+    Column,
+    Expr,
+    Level,
+    Number,
+    Power,
+    Product,
+    Sum,
+    add,
+    column_names,
+    evaluate,
+    factors,
+    multiply,
+    negate,
+    power,
+    summands,
+)
+from potgui.learn.laws import cost
+from potgui.learn.laws.cost import EXPONENT, is_plain
+from potgui.learn.laws.rows import Rows
+from potgui.learn.laws.shape import BRACKET, WAVES, Factor, Shape, Term, applied, scaled
+from potgui.learn.laws.tidy import exact, shifted_out, unit_lead
+
+
+def to_terms(shape: Shape, atoms: Sequence[Expr], rows: Rows) -> list[Expr]:
+    """The outermost terms without their coefficients, as a person would write them."""
+    return [without_coefficient(_product(_cleared(term, rows), atoms)) for term in shape]
+
+
+def _cleared(term: Term, rows: Rows) -> Term:
+    cleared = term.having()
+    for factor in term.factors:
+        inner = tuple(_cleared(part, rows) for part in factor.inner)
+        cleared, factor = _without_fractions(cleared, factor._replace(inner=inner), rows)
+        cleared = cleared.having(*cleared.factors, factor)
+    return cleared
+
+
+def _product(term: Term, atoms: Sequence[Expr]) -> Expr:
+    powers = zip(atoms, map(exact, term.powers), strict=True)
+    parts = [_raised(atom, own) for atom, own in powers if own]
+    for function, inner, own in term.factors:
+        # A sum reads best when it does not start with a minus, and x - 3 better than -3 + x.
+        ordered = sorted(
+            inner, key=lambda t: (t.coefficient < 0, function in WAVES and t.is_constant)
+        )
+        total = add(*(multiply(_coefficient(t, function), _product(t, atoms)) for t in ordered))
+        parts.append(_raised(Call(function, total) if function else total, own))
+    return multiply(*parts)
+
+
+def _without_fractions(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
+    """x / (K + x) is longer than 1 / (1 + K/x), but it is how the law is known."""
+    if factor.function != BRACKET or factor.power != -1:
+        return host, factor
+    lowest = (min(own) for own in zip(*(term.powers for term in factor.inner), strict=True))
+    shifts = [own if own < 0 and own % 1 == 0 else 0.0 for own in lowest]
+    if not any(shifts):
+        return host, factor
+    return unit_lead(*shifted_out(host, factor, shifts), rows)
+
+
+def _coefficient(term: Term, function: str) -> Number:
+    if is_plain(term, function):
+        return _fraction(term.coefficient)
+    return Number(term.coefficient, free=True)
+
+
+def _raised(base: Expr, exponent: float) -> Expr:
+    if exponent not in EXPONENT:
+        return Power(base, Number(exponent, free=True))
+    if abs(exponent) == 0.5:
+        return power(Call("sqrt", base), _fraction(2 * exponent))
+    if isinstance(base, Product) and exponent % 1 == 0:  # a column turned over: (-x)² is x²
+        sign = Number((-1) ** abs(int(exponent)))
+        return multiply(sign, power(negate(base), _fraction(exponent)))
+    return power(base, _fraction(exponent))
+
+
+def _fraction(value: float) -> Number:
+    return Number(Fraction(value).limit_denominator(12) if value % 1 else int(value))
+
+
+def to_shape(expr: Expr, atoms: Sequence[Expr]) -> Shape:
+    """Any formula over the atoms, untidied. Every number in it becomes one that can be fitted."""
+    nothing = (0.0,) * len(atoms)
+    if not column_names(expr):
+        return (Term(float(evaluate(expr, {}, 1)[0]), nothing),)
+    if expr in atoms:
+        return (Term(1.0, tuple(float(atom == expr) for atom in atoms)),)
+    match expr:
+        case Sum(parts):
+            return tuple(term for part in parts for term in to_shape(part, atoms))
+        case Product(parts):
+            factors = (applied(BRACKET, to_shape(part, atoms)).factors[0] for part in parts)
+            return (Term(1.0, nothing, tuple(factors)),)
+        case Power(base, exponent) if column_names(exponent):
+            return to_shape(Call("exp", multiply(exponent, Call("log", base))), atoms)
+        case Power(base, exponent):
+            own = float(evaluate(exponent, {}, 1)[0])
+            return (applied(BRACKET, to_shape(base, atoms), own),)
+        case Call("sqrt", argument):
+            return (applied(BRACKET, to_shape(argument, atoms), 0.5),)
+        case Call(function, argument):
+            return (applied(function, to_shape(argument, atoms)),)
+    return scaled(to_shape(negate(expr), atoms), -1)
+
+
+def is_monomial(term: Expr) -> bool:
+    return all(
+        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
+        for base, times in signature(term)
+    )
+
+
+def expr_cost(terms: Sequence[Expr]) -> float:
+    """What `cost.cost` would charge for a formula of these terms, as they are written."""
+    return (
+        sum(cost.FITTED_NUMBER + cost.SUMMAND + _term_cost(term) for term in terms) - cost.SUMMAND
+    )
+
+
+def _term_cost(term: Expr) -> float:
+    total = 0.0
+    for base, times in signature(term):
+        if isinstance(base, Call) and base.function == "sqrt":
+            base, times = base.argument, times / 2
+        if isinstance(base, Power):
+            base, times = base.base, math.pi
+        total += EXPONENT.get(float(times), cost.FITTED_EXPONENT)
+        if isinstance(base, Column | Level):
+            total += cost.COLUMN
+            continue
+        function, inner = (
+            (base.function, base.argument) if isinstance(base, Call) else (BRACKET, base)
+        )
+        total += cost.FUNCTION.get(function, cost.RARE_FUNCTION) - cost.SUMMAND
+        for part in summands(inner):
+            first = factors(part)[0]
+            is_fitted = isinstance(first, Number) and isinstance(first.value, float)
+            total += cost.SUMMAND + cost.FITTED_NUMBER * is_fitted + _term_cost(part)
+    return total
