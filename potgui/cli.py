@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from potgui.data.table import AmbiguousFile, Question, ReadOptions
 from potgui.errors import PotguiError
@@ -48,18 +49,25 @@ def _fit(arguments: Sequence[str]) -> int:
     options = vars(_fit_parser().parse_args(arguments))
     reading = {f.name: options[f.name] for f in fields(ReadOptions) if f.name in options}
     settings = {f.name: options[f.name] for f in fields(Settings) if f.name in options}
-    roles = ("target", "inputs", "terms", "categories", "weights", "std_dev")
+    roles = ("target", "inputs", "terms", "categories", "weights", "std_dev", "formula")
+    wishes: dict[str, Any] = {
+        name: dict(options[name]) for name in ("fixed", "bounds", "start") if name in options
+    }
     try:
         table = read_table(options["file"], **reading)
     except AmbiguousFile as error:
         raise PotguiError(_asked(error.question)) from None
-    result = fit(table, **{name: options[name] for name in roles if name in options}, **settings)
+    result = fit(
+        table, **{name: options[name] for name in roles if name in options}, **wishes, **settings
+    )
 
     assert table.reading
     notes = [table.reading.summary, *table.reading.notes, *map(_asked, table.reading.questions)]
     facts = f"{result.rows_summary} · R² {result.r_squared_text} · RMSE {result.rmse:.4g}"
+    if result.typed:
+        notes += [f"{c.name} = {c.value:.6g} ± {c.std_error:.2g}" for c in result.typed.constants]
     if result.stop:
-        facts += f" · {result.search_summary}"
+        facts += f" · {result.model.errors} errors · {result.search_summary}"
     print(
         *notes, *result.notes, f"target: {result.problem.target}", facts, sep="\n", file=sys.stderr
     )
@@ -78,7 +86,7 @@ def _asked(question: Question) -> str:
 def _fit_parser() -> argparse.ArgumentParser:
     from potgui.export import FORMATS
     from potgui.learn.search import METHODS
-    from potgui.learn.settings import Settings
+    from potgui.learn.settings import ERRORS, OPERATIONS, Settings
 
     parser = argparse.ArgumentParser(
         prog="potgui fit",
@@ -99,7 +107,17 @@ def _fit_parser() -> argparse.ArgumentParser:
     search = parser.add_argument_group("search")
     search.add_argument("--terms", nargs="+", metavar="TERM", help="fit exactly these; no search")
     search.add_argument("--method", choices=METHODS, help="default: auto")
+    search.add_argument("--errors", choices=ERRORS, help="relative: in proportion to the target")
+    search.add_argument(
+        "--functions",
+        nargs="*",
+        choices=OPERATIONS,
+        metavar="NAME",
+        help=f"that laws may use; default: {', '.join(OPERATIONS)}",
+    )
     for name, meaning in {
+        "max_size": "most columns, functions and constants in a law",
+        "effort": "of the law search",
         "max_degree": "highest degree of a term",
         "max_terms": "most terms",
         "max_cycles": "cycle limit",
@@ -111,6 +129,12 @@ def _fit_parser() -> argparse.ArgumentParser:
         flag, text = "--" + name.replace("_", "-"), f"{meaning} (default: {default:g})"
         search.add_argument(flag, type=type(default), metavar="N", help=text)
 
+    own = parser.add_argument_group("your own formula")
+    own.add_argument("--formula", help="such as 'a*exp(-b/T)'; other names than columns are fitted")
+    own.add_argument("--fixed", nargs="+", type=_value, metavar="NAME=VALUE")
+    own.add_argument("--bounds", nargs="+", type=_bounds, metavar="NAME=LOW:HIGH")
+    own.add_argument("--start", nargs="+", type=_value, metavar="NAME=VALUE")
+
     reading = parser.add_argument_group("reading", "Each is decided from the file unless given.")
     reading.add_argument("--separator", type=_separator, help="',', ';', '|', tab or space")
     reading.add_argument("--decimal", help="'.' or ','")
@@ -121,6 +145,17 @@ def _fit_parser() -> argparse.ArgumentParser:
     reading.add_argument("--sheet", metavar="NAME")
     reading.add_argument("--date-order", help="dmy or mdy")
     return parser
+
+
+def _value(text: str) -> tuple[str, float]:
+    name, value = text.split("=")
+    return name, float(value)
+
+
+def _bounds(text: str) -> tuple[str, tuple[float | None, ...]]:
+    name, ends = text.split("=")
+    low, high = ends.split(":")
+    return name, tuple(float(end) if end else None for end in (low, high))
 
 
 def _separator(text: str) -> str:

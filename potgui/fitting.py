@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +13,14 @@ from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse, unknown_column
 from potgui.formula.tree import column_names
-from potgui.learn.least_squares import fit_terms
+from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem, make_problem
-from potgui.learn.records import Cycle, Steering
+from potgui.learn.records import Cycle, Model, Steering
 from potgui.learn.search import Search
 from potgui.learn.settings import Settings
 from potgui.learn.task import Task
+from potgui.learn.typed.fit import fit_typed
+from potgui.learn.typed.records import Bounds, TypedModel
 from potgui.progress import TerminalProgress
 from potgui.result import Result, collinear_error
 
@@ -31,26 +33,58 @@ def fit(
     *,
     inputs: Sequence[str] | None = None,
     terms: Sequence[str] | None = None,
+    formula: str | None = None,
+    fixed: Mapping[str, float] | None = None,
+    bounds: Mapping[str, Bounds] | None = None,
+    start: Mapping[str, float] | None = None,
     categories: Sequence[str] = (),
     weights: str | None = None,
     std_dev: str | None = None,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Result:
-    """Find a formula for `target`, or with `terms`, fit exactly those.
+    """Find a formula for `target`; or fit exactly these `terms`, or the constants of a `formula`.
 
     `settings` are the fields of `Settings`. `progress` gets the result so far after each cycle;
     without it, a long fit shows its progress on a terminal.
     """
     table = as_table(data)
-    if terms is not None and inputs is None:
-        inputs = _columns_of(terms, table)
+    chosen = Settings(**settings)
+    if terms is not None and formula is not None:
+        raise PotguiError("Give either terms or a formula, not both.")
+    if formula is None and (fixed or bounds or start):
+        raise PotguiError("Only the constants of a formula can be fixed, bounded or started.")
+    if formula is not None:
+        named = [name for name in columns_in(formula, table, constants=True) if name != target]
+        inputs = [*_listed(inputs or ()), *named]
+    elif terms is not None:
+        named = [name for text in _listed(terms) for name in columns_in(text, table)]
+        inputs = [*_listed(inputs or ()), *named]
     roles = _roles(table, target, inputs, categories, weights, std_dev)
     problem = make_problem(table, roles)
-    notes = tuple(f"“{name}” is ignored: {reason}" for name, reason in roles.reasons.items())
+    if formula is not None:
+        return fit_formula(
+            problem, TypedModel(formula, fixed or {}, bounds or {}, start or {}), chosen
+        )
     if terms is not None:
-        return _fit_exactly(problem, terms)
-    return _run(Run(problem, Settings(**settings), notes=notes), progress)
+        return _fit_exactly(problem, terms, chosen)
+    notes = tuple(f"“{name}” is ignored: {reason}" for name, reason in roles.reasons.items())
+    return _run(Run(problem, chosen, notes=notes), progress)
+
+
+def fit_formula(
+    problem: Problem,
+    typed: TypedModel,
+    settings: Settings,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Result:
+    model, facts = fit_typed(problem, typed, settings.errors, checkpoint)
+    return replace(_unsearched(problem, settings, model), typed=facts, notes=tuple(facts.warnings))
+
+
+def columns_in(text: str, table: Table, constants: bool = False) -> list[str]:
+    names = list(table.frame.columns)
+    return [name for name in column_names(parse(text, names, None, constants)) if name in names]
 
 
 def resume(result: Result, *, progress: Progress | None = None, **settings: Any) -> Result:
@@ -129,12 +163,7 @@ def _listed(names: Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else [str(name) for name in names]
 
 
-def _columns_of(terms: Sequence[str], table: Table) -> list[str]:
-    names = list(table.frame.columns)
-    return [name for text in _listed(terms) for name in column_names(parse(text, names, None))]
-
-
-def _fit_exactly(problem: Problem, texts: Sequence[str]) -> Result:
+def _fit_exactly(problem: Problem, texts: Sequence[str], settings: Settings) -> Result:
     terms = [problem.parse(text) for text in _listed(texts)]
     if not terms:
         raise PotguiError("The list of terms is empty. Give at least one, such as “1” or “x”.")
@@ -142,9 +171,13 @@ def _fit_exactly(problem: Problem, texts: Sequence[str]) -> Result:
         raise PotguiError(
             f"Too few rows: {len(problem)} cannot settle {len(terms)} terms. Use fewer terms."
         )
-    model = fit_terms(problem, terms)
+    model = refit(problem, terms, settings.errors)
     if model.spent:
         raise collinear_error(model.spent[0])
+    return replace(_unsearched(problem, settings, model), steering=Steering(pinned=tuple(terms)))
+
+
+def _unsearched(problem: Problem, settings: Settings, model: Model) -> Result:
     coefficients = {feature.term: feature.coefficient for feature in model.features}
     cycle = Cycle(model, len(problem) * model.unexplained, coefficients, number=1)
-    return Result(problem, Settings(), model, (cycle,), Steering(pinned=tuple(terms)))
+    return Result(problem, settings, model, (cycle,))

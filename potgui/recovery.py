@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from potgui.formula.algebra import multiplied_out, signature, without_coefficient
-from potgui.formula.tree import Expr, summands
+from potgui.formula.tree import Call, Expr, column_names, summands, walk
+from potgui.learn.least_squares import standardised, weighted_columns
+from potgui.learn.problem import Problem
+from potgui.learn.pruning import is_law
 from potgui.result import Result
+
+SAME_CURVE = 0.999  # the correlation of two laws that differ only by the error in their constants
+COMPARED_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -18,10 +26,29 @@ class Recovery:
 
 def compare(result: Result, truth: Expr) -> Recovery:
     """Term by term, with both multiplied out."""
-    true = {signature(term): term for term, size in multiplied_out(truth).items() if size}
-    fitted = {signature(t): t for t in map(without_coefficient, summands(result.multiplied_out()))}
-    return Recovery(
-        found=tuple(term for key, term in true.items() if key in fitted),
-        missed=tuple(term for key, term in true.items() if key not in fitted),
-        added=tuple(term for key, term in fitted.items() if key not in true),
-    )
+    problem = result.problem.sample(min(len(result.problem), COMPARED_ROWS))
+    unmatched = list(map(without_coefficient, summands(result.multiplied_out())))
+    found: list[Expr] = []
+    missed: list[Expr] = []
+    for term in (term for term, size in multiplied_out(truth).items() if size):
+        if twin := next((other for other in unmatched if _is_same(term, other, problem)), None):
+            unmatched.remove(twin)
+        (found if twin else missed).append(term)
+    return Recovery(tuple(found), tuple(missed), tuple(unmatched))
+
+
+def _is_same(true: Expr, fitted: Expr, problem: Problem) -> bool:
+    """A law can be written in many ways, so it is known by its parts and its curve."""
+    if not (is_law(true) and is_law(fitted)):
+        return signature(true) == signature(fitted)
+    if _ingredients(true) != _ingredients(fitted):
+        return False
+    first, second = standardised(weighted_columns(problem, [true, fitted])[0])
+    return bool(abs(np.mean(first * second)) > SAME_CURVE)
+
+
+def _ingredients(term: Expr) -> tuple[set[str], set[str]]:
+    functions = {
+        node.function.replace("cos", "sin") for node in walk(term) if isinstance(node, Call)
+    }
+    return set(column_names(term)), functions - {"sqrt"}

@@ -17,11 +17,23 @@ from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
 from potgui.formula.parser import unknown_column
 from potgui.formula.printing import LABEL
-from potgui.formula.tree import ONE, Expr, Number, add, column_names, evaluate, multiply
-from potgui.learn.least_squares import fit_terms
+from potgui.formula.tree import (
+    ONE,
+    Expr,
+    Number,
+    add,
+    column_names,
+    evaluate,
+    free_numbers,
+    multiply,
+    walk,
+)
+from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem
-from potgui.learn.records import Ban, Cycle, Model, Steering, Stop
+from potgui.learn.pruning import Cut, matching, pruned
+from potgui.learn.records import Cycle, Model, Steering, Stop
 from potgui.learn.settings import Settings
+from potgui.learn.typed.records import TypedFit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +46,7 @@ class Result:
     cycles: tuple[Cycle, ...]
     steering: Steering = field(default_factory=Steering)
     notes: tuple[str, ...] = ()
+    typed: TypedFit | None = None  # while the formula is the one that the user typed
 
     def __repr__(self) -> str:
         return f"{self.problem.target} = {LABEL.write(self.formula)}"
@@ -68,6 +81,8 @@ class Result:
     @property
     def search_summary(self) -> str:
         last = self.cycles[-1]
+        if self.typed:
+            return "your formula"
         parts = [f"cycle {last.number}", last.stop, f"{last.seconds:.2f} s"]
         return " · ".join(part for part in parts if part)
 
@@ -81,7 +96,16 @@ class Result:
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        rows = [(repr(f.term), f.coefficient, f.std_error) for f in self.model.features]
+        """A row for each constant: by name in a typed formula, and otherwise by its term."""
+        rows: list[tuple[str, float, float | None]] = []
+        for feature in () if self.typed else self.model.features:
+            rows.append((repr(feature.term), feature.coefficient, feature.std_error))
+            for place, inner in enumerate(free_numbers(feature.term), 1):
+                rows.append(
+                    (f"constant {place} in {feature.term!r}", float(inner.value), inner.std_error)
+                )
+        if self.typed:
+            rows = [(c.name, c.value, c.std_error) for c in self.typed.constants]
         return pd.DataFrame(rows, columns=["term", "value", "std_error"])
 
     def predict(self, data: pd.DataFrame | Table) -> np.ndarray:
@@ -115,25 +139,35 @@ class Result:
         kept.sort(key=lambda part: degree(part[0]))
         return add(*(multiply(coefficient, term) for term, coefficient in kept))
 
-    def prune(self, term: str | Expr, multiples: bool = False) -> Result:
-        """Take a term out and keep it out; with `multiples`, all that contains it too."""
-        term = self._term(term)
-        ban = Ban(term, multiples and term != ONE)
-        ban = replace(ban, removed=tuple(filter(ban.covers, self.model.terms)))
-        if ban.removed and len(ban.removed) == len(self.model.terms) and term == ONE:
+    def prune(
+        self, term: str | Expr, multiples: bool = False, within: Expr | None = None
+    ) -> Result:
+        """Take a term out and keep it out; with `multiples`, all that contains it too.
+
+        A factor or summand of a law is cut out of it: of the term `within`, or the first it is in.
+        """
+        term, terms = self._term(term), self.model.terms
+        if terms == [term] == [ONE]:
             raise PotguiError("The constant is all that is left. Add a term before pruning it.")
-        pinned = tuple(other for other in self.steering.pinned if not ban.covers(other))
-        return self._refitted(self.model.terms, Steering(pinned, (*self.steering.pruned, ban)))
+        if within is None and signature(term) not in map(signature, terms):
+            within = next((other for other in terms if term in walk(other)), None)
+        cut = pruned(terms, term, multiples, within)
+        pinned = tuple(other for other in self.steering.pinned if not cut.covers(other))
+        return self._refitted(
+            [*terms, *cut.remains], Steering(pinned, (*self.steering.pruned, cut))
+        )
 
     def restore(self, term: str | Expr) -> Result:
         """Lift the ban on a pruned term, and put back what left with it."""
         key = signature(term := self._term(term))
-        lifted = [ban for ban in self.steering.pruned if signature(ban.term) == key]
+        cuts = [ban for ban in self.steering.pruned if isinstance(ban, Cut)]
+        lifted = [cut for cut in cuts if key in (signature(cut.term), signature(cut.part))]
         if not lifted:
             raise PotguiError(f"{LABEL.write(term)} has not been pruned.")
-        pruned = tuple(ban for ban in self.steering.pruned if ban not in lifted)
-        back = [removed for ban in lifted for removed in ban.removed]
-        return self._refitted([*self.model.terms, *back], replace(self.steering, pruned=pruned))
+        steering = replace(self.steering, pruned=tuple(cut for cut in cuts if cut not in lifted))
+        remains = {signature(rest) for cut in lifted for rest in cut.remains}
+        staying = [other for other in self.model.terms if signature(other) not in remains]
+        return self._refitted([*staying, *(t for cut in lifted for t in cut.removed)], steering)
 
     def pin(self, term: str | Expr) -> Result:
         """Keep a term in through every search, adding it first if it is not in the formula."""
@@ -148,7 +182,7 @@ class Result:
         term = next((other for other in self.model.terms if signature(other) == key), term)
         steering = Steering((*self.unpin(term).steering.pinned, term), others)
         result = self._refitted(self.model.terms, steering)
-        if term not in result.model.terms:
+        if key not in map(signature, result.model.terms):
             raise collinear_error(term)
         return result
 
@@ -169,7 +203,10 @@ class Result:
         return replace(self, model=self.cycles[number - 1].model, cycles=self.cycles[:number])
 
     def _term(self, term: str | Expr) -> Expr:
-        return without_coefficient(self.problem.parse(term)) if isinstance(term, str) else term
+        if not isinstance(term, str):
+            return term
+        known = [*self.model.terms, *(ban.term for ban in self.steering.pruned)]
+        return matching(without_coefficient(self.problem.parse(term)), known)
 
     def _refitted(self, terms: Sequence[Expr], steering: Steering) -> Result:
         terms = steering.applied_to(list(dict.fromkeys(terms)))
@@ -179,12 +216,14 @@ class Result:
         if terms == self.model.terms:
             model = self.model
         else:
-            model = replace(fit_terms(self.problem, terms), parents=self.model.parents)
+            model = refit(self.problem, terms, self.model.errors)
+            model = replace(model, parents=self.model.parents)
         spent = dict.fromkeys([*self.model.spent, *model.spent])
         still_spent = tuple(t for t in spent if steering.allows(t) and t not in model.terms)
         if still_spent != model.spent:
             model = replace(model, spent=still_spent)
-        return replace(self, model=model, steering=steering)
+        typed = self.typed if model is self.model else None
+        return replace(self, model=model, steering=steering, typed=typed)
 
 
 def collinear_error(term: Expr) -> PotguiError:

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from potgui.data.dataset import Dataset
-from potgui.data.edits import Rename
+from potgui.data.edits import Rename, SetRole
 from potgui.data.roles import Role
-from potgui.fitting import Run
+from potgui.fitting import Run, columns_in, fit_formula
 from potgui.formula.rewriting import renamed
-from potgui.formula.tree import Expr, column_names
+from potgui.formula.tree import Column, Expr, column_names
 from potgui.learn.problem import make_problem
-from potgui.learn.records import Ban, Steering, Stop
+from potgui.learn.records import Steering, Stop
 from potgui.learn.settings import Settings
+from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
+
+LAW_METHODS = ("auto", "laws")
 
 
 @dataclass(frozen=True)
@@ -22,16 +26,17 @@ class Workspace:
     settings: Settings = field(default_factory=Settings)
     result: Result | None = None
     fitted: Dataset | None = None  # the data as it was when the result was fitted
+    others: tuple[Result, ...] = ()  # of the same data: each typed model, and the last search
     remark: str = ""  # what the last edit of the formula cost
 
     @property
     def is_stale(self) -> bool:
         """Whether the result no longer matches the data or the settings."""
-        if not (self.result and self.data and self.fitted):
+        if not self.result:
             return False
-        return (
-            not self.data.poses_same_problem(self.fitted) or self.settings != self.result.settings
-        )
+        if self.result.typed:
+            return not self._fits_data or self.settings.errors != self.result.settings.errors
+        return not self._fits_data or self.settings != self.result.settings
 
     @property
     def can_continue(self) -> bool:
@@ -41,44 +46,82 @@ class Workspace:
         unfinished = self.result.stop in (None, Stop.STOPPED, Stop.CYCLE_LIMIT, Stop.TIME_LIMIT)
         return unfinished or self.result.is_edited
 
+    @property
+    def can_search_longer(self) -> bool:
+        if not self.result or self.is_stale or self.can_continue:
+            return False
+        return self.settings.method in LAW_METHODS and self.result.stop is Stop.NO_GAIN
+
+    @property
+    def comparable(self) -> list[Result]:
+        """The fits of the present data: the found one, then the typed ones."""
+        results = [self.result, *self.others] if self.result and self._fits_data else []
+        return sorted(results, key=_origin)
+
+    def showing(self, result: Result) -> Workspace:
+        """With this fit of the present data on screen, beside those of other origins."""
+        others = tuple(other for other in self.comparable if _origin(other) != _origin(result))
+        return replace(self, result=result, fitted=self.data, others=others, remark="")
+
+    def edited(self, result: Result) -> Workspace:
+        """With an edit of the result on screen. A typed model stays beside what is made of it."""
+        return self.showing(result) if self._fits_data else replace(self, result=result)
+
     def run(self, afresh: bool = False) -> Run:
         """The next search. It honours the pins and prunes, unless it starts `afresh`."""
         assert self.data
-        if self.result and self.can_continue and not afresh:
-            return Run(self.result.problem, self.settings, self.result.steering, self.result)
+        if self.can_continue and not afresh:
+            return self.resumed()
         problem = make_problem(self.data.table, self.data.roles, self.data.excluded)
         return Run(problem, self.settings, None if afresh else self._steering())
+
+    def resumed(self) -> Run:
+        assert self.result
+        return Run(self.result.problem, self.settings, self.result.steering, self.result)
+
+    def fit_typed(self, typed: TypedModel, checkpoint: Callable[[], None]) -> Workspace:
+        """A column that the formula names becomes an input."""
+        data = self.data
+        assert data
+        named = columns_in(typed.formula, data.table, constants=True)
+        if ignored := tuple(name for name in named if data.roles.of[name] is Role.IGNORED):
+            data = data.edited(SetRole(ignored, Role.INPUT))
+        problem = make_problem(data.table, data.roles, data.excluded)
+        result = fit_formula(problem, typed, self.settings, checkpoint)
+        return replace(self, data=data).showing(result)
+
+    @property
+    def _fits_data(self) -> bool:
+        return bool(self.data and self.fitted and self.data.poses_same_problem(self.fitted))
 
     def _steering(self) -> Steering | None:
         """The pins and prunes that still make sense after the edits to the data."""
         if not (self.result and self.data and self.fitted):
             return None
-        earlier = {id(edit) for edit in self.fitted.edits}
+        before, now = self.fitted.roles.of, self.data.roles.of
+        earlier = set(map(id, self.fitted.edits))
         renames = [e for e in self.data.edits if isinstance(e, Rename) and id(e) not in earlier]
-        target = self.result.problem.target
-        for rename in renames:
-            target = rename.new if target == rename.old else target
-        if target != self.data.roles.target:
-            return None
-        roles = self.data.roles.of
-        before = self.fitted.roles.of
 
-        def carried(terms: tuple[Expr, ...]) -> tuple[Expr, ...]:
-            kept = []
-            for term in terms:
-                had = [before.get(name) for name in column_names(term)]
-                for rename in renames:
-                    term = renamed(term, rename.old, rename.new)
-                has = [roles.get(name) for name in column_names(term)]
-                if had == has and Role.IGNORED not in has:
-                    kept.append(term)
-            return tuple(kept)
-
-        def carried_ban(ban: Ban) -> Ban:
-            term = ban.term
+        def follow(term: Expr) -> Expr:
             for rename in renames:
                 term = renamed(term, rename.old, rename.new)
-            return replace(ban, term=term, removed=carried(ban.removed))
+            return term
 
+        def usable(terms: tuple[Expr, ...]) -> tuple[Expr, ...]:
+            """Those whose columns have kept their roles."""
+            return tuple(
+                follow(term)
+                for term in terms
+                if [before[name] for name in column_names(term)]
+                == [now.get(name) for name in column_names(follow(term))]
+            )
+
+        if not usable((Column(self.result.problem.target),)):
+            return None
         steering = self.result.steering
-        return Steering(carried(steering.pinned), tuple(map(carried_ban, steering.pruned)))
+        bans = (replace(b, term=follow(b.term), removed=usable(b.removed)) for b in steering.pruned)
+        return Steering(usable(steering.pinned), tuple(bans))
+
+
+def _origin(result: Result) -> str:
+    return result.typed.model.formula if result.typed else ""

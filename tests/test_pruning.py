@@ -80,3 +80,34 @@ def test_a_bad_term_is_refused(result, typed, cause):
 def test_an_edit_of_an_earlier_cycle_keeps_later_prunes(result):
     resumed = potgui.resume(result.prune("d"))
     assert "d" not in terms(resumed.at_cycle(len(result.cycles)).prune("a*b"))
+
+
+@pytest.fixture(scope="module")
+def law():
+    frame = table("3*a*exp(-2*b)/(1 + 0.5*c + 0.2*d)", 1, 3)
+    return frame, potgui.fit(frame, formula="k*a*exp(-r*b)/(1 + p*c + q*d)")
+
+
+@pytest.mark.parametrize(
+    ("part", "multiples", "rest"),
+    [
+        ("exp(-2*b)", False, "k*a/(1 + p*c + q*d)"),
+        ("a", False, "k*exp(-r*b)/(1 + p*c + q*d)"),
+        ("d", True, "k*a*exp(-r*b)/(1 + p*c)"),
+        ("b", True, "k*a/(1 + p*c + q*d)"),
+    ],
+)
+def test_a_factor_or_summand_is_cut_from_a_law_and_the_rest_refitted(law, part, multiples, rest):
+    frame, result = law
+    pruned = result.prune(part, multiples)
+    assert pruned.predict(frame) == pytest.approx(
+        potgui.fit(frame, formula=rest).predict(frame), rel=1e-4
+    )
+    (ban,) = pruned.steering.pruned
+    assert pruned.restore(ban.term).predict(frame) == pytest.approx(frame["y"])
+
+
+def test_a_law_has_a_row_for_each_constant():
+    found = potgui.fit(table("3*exp(-2*x)", 0, 2, noise=0.01)).coefficients
+    assert list(found["value"]) == pytest.approx([3, -2], rel=0.01)
+    assert found["std_error"].between(1e-4, 0.01).all()

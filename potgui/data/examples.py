@@ -64,10 +64,35 @@ REACTION = Example(
         },
     ),
 )
+RATE_LAW = Example(
+    "Rate law",
+    "Press Fit to find how the rate depends on temperature and concentration.",
+    Recipe(
+        "3.2e7*c^2*exp(-6100/T)",
+        rows=80,
+        ranges={"T": (290, 370), "c": (0.1, 2)},
+        noise=0.02,
+        relative=True,
+        target="rate",
+        units={"T": "K", "c": "mol/L", "rate": "mol/(L·s)"},
+    ),
+)
+SATURATION = Example(
+    "Saturation curve",
+    "Press Fit, then compare with Hill's model under My formula.",
+    Recipe(
+        "48*S/(1.6 + S)",
+        rows=40,
+        ranges={"S": (0.05, 12)},
+        noise=0.03,
+        target="v",
+        units={"S": "mM", "v": "µmol/min"},
+    ),
+)
 HAYSTACK = Example(
     "Five inputs among 500",
     "Press Fit: the potentials pick out the inputs that matter.",
     Recipe("1.5*x1*x2*x3 - 2*x4*x5", rows=1000, distractors=495, noise=0.05, standardised=True),
 )
 
-EXAMPLES = (REACTION, HAYSTACK, FIGURE_2, FIGURE_3, FIGURE_4)
+EXAMPLES = (REACTION, RATE_LAW, SATURATION, HAYSTACK, FIGURE_2, FIGURE_3, FIGURE_4)

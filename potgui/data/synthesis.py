@@ -27,6 +27,7 @@ class Recipe:
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     distractors: int = 0  # columns that the formula does not use
     noise: float = 0.0  # its standard deviation, as a share of the target's
+    relative: bool = False  # or of the target's own value in each row
     seed: int = 0
     standardised: bool = False  # inputs get mean 0 and variance 1 before the formula sees them
     target: str = "y"
@@ -64,7 +65,7 @@ def synthesize(recipe: Recipe, name: str = "Simulated table") -> Table:
         )
     size = np.abs(y).max() or 1
     spread = (y / size).std() * size if used else 1
-    y = y + random.normal(0, recipe.noise * spread, recipe.rows)
+    y = y + random.normal(0, recipe.noise * (np.abs(y) if recipe.relative else spread), recipe.rows)
     return Table(pd.DataFrame({**columns, recipe.target: y}), dict(recipe.units), name)
 
 

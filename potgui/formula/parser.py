@@ -49,13 +49,21 @@ class _Token(NamedTuple):
     position: int
 
 
-def parse(text: str, names: Collection[str] | None, levels: Collection[Level] | None = ()) -> Expr:
-    """`names` and `levels` are the columns and levels that may be used; None allows any."""
+def parse(
+    text: str,
+    names: Collection[str] | None,
+    levels: Collection[Level] | None = (),
+    constants: bool = False,
+) -> Expr:
+    """`names` and `levels` are the columns and levels that may be used; None allows any.
+
+    With `constants`, other names are allowed too.
+    """
     if len(text) > LONGEST:
         raise PotguiError(f"The formula is longer than {LONGEST:,} characters. Shorten it.")
     if not text.strip():
         raise PotguiError("The formula is empty. Type one, such as 2 + 3*x1*x2.")
-    expr = _Parser(text, names, levels).formula()
+    expr = _Parser(text, names or (), levels, constants or names is None).formula()
     if not all(math.isfinite(node.value) for node in walk(expr) if isinstance(node, Number)):
         raise PotguiError("A number in the formula is too large. The largest is about 1e308.")
     return expr
@@ -75,9 +83,9 @@ class _Parser:
     """Recursive descent, from the loosest binding to the tightest."""
 
     def __init__(
-        self, text: str, names: Collection[str] | None, levels: Collection[Level] | None
+        self, text: str, names: Collection[str], levels: Collection[Level] | None, any_name: bool
     ) -> None:
-        self.names = names
+        self.names, self.any_name = names, any_name
         self.any_level = levels is None
         self.levels = {(node.name, level_text(node.level)): node for node in levels or ()}
         self.depth = 0
@@ -133,20 +141,20 @@ class _Parser:
         kind, text, _ = self.tokens.pop()
         if kind == "number":
             return _number(text)
-        is_column = self.names is not None and text in self.names
         word = _SAME_WORD.get(text, text) if kind == "name" else ""
         if (word in FUNCTIONS or word == "log10") and self.take("("):
             return _call(word, self.bracketed())
-        if is_column:
+        if text in self.names:
             return Column(text)
         if word == "pi":
             return PI
         if word in FUNCTIONS:
             raise PotguiError(f"{text} is a function and needs brackets, as in {text}(x).")
-        if word and self.tokens[-1].text == "(" and (self.names is not None or len(word) > 2):
+        # Among free names, k(x + 1) is a product and erf(x) a function that is missing.
+        if word and self.tokens[-1].text == "(" and (not self.any_name or len(word) > 2):
             known = ", ".join(FUNCTIONS)
             raise PotguiError(f"There is no function “{text}”. The functions are {known}, log10.")
-        if self.names is not None:
+        if not self.any_name:
             raise unknown_column(text, self.names)
         return Column(text)
 

@@ -103,6 +103,12 @@ class Actions(QObject):
         self.stop = make(
             "&Stop", "Stop now and keep the best formula so far.", document.stop, "Esc", "stop"
         )
+        self.longer = make(
+            "Search &Longer",
+            "Go on from this formula, trying shapes that were not tried yet.",
+            partial(self._search, document.search_longer),
+            "Ctrl+F5",
+        )
         self.start_over = make(
             "Start &Over",
             "Search from nothing, forgetting the pins and prunes.",
@@ -110,6 +116,7 @@ class Actions(QObject):
             "Shift+F5",
         )
         self.copy_text.setIconText("Copy")
+        self.longer.setIconText("Search longer")
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
 
@@ -159,7 +166,10 @@ class Actions(QObject):
                 [self.quit],
             ],
             "&Edit": [[self.undo, self.redo], [self.copy_text, self.copy_python]],
-            "&Search": [[self.fit, self.step, self.pause, self.stop], [self.start_over]],
+            "&Search": [
+                [self.fit, self.step, self.pause, self.stop],
+                [self.longer, self.start_over],
+            ],
         }.items():
             menu = bar.addMenu(title)
             menu.setToolTipsVisible(True)
@@ -174,7 +184,10 @@ class Actions(QObject):
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.setIconSize(bar.iconSize() * 0.8)
         bar.addActions([self.open, self.synthesize, self.examples.menuAction()])
-        for group in ([self.fit, self.step, self.pause, self.stop], [self.undo, self.redo]):
+        for group in (
+            [self.fit, self.step, self.pause, self.stop, self.longer],
+            [self.undo, self.redo],
+        ):
             bar.addSeparator()
             bar.addActions(group)
         examples, fit = map(bar.widgetForAction, (self.examples.menuAction(), self.fit))
@@ -191,12 +204,13 @@ class Actions(QObject):
     def _update(self) -> None:
         document, history = self._document, self._document.history
         activity, data = document.activity, document.data
-        can_search = data is not None and activity is not Activity.FILE
+        can_search = data is not None and activity is not Activity.BUSY
         resumes = activity is Activity.PAUSED or (
             activity is Activity.IDLE and document.workspace.can_continue
         )
         self.fit.setText("&Continue" if resumes else "&Fit")
         self.fit.setEnabled(can_search and activity is not Activity.RUNNING)
+        self.longer.setEnabled(activity is Activity.IDLE and document.workspace.can_search_longer)
         self.step.setEnabled(can_search)
         self.pause.setEnabled(activity is Activity.RUNNING)
         self.stop.setEnabled(activity is not Activity.IDLE)

@@ -19,10 +19,12 @@ from potgui.data.synthesis import synthesize
 from potgui.data.table import AmbiguousFile
 from potgui.data.writing import write_csv
 from potgui.errors import PotguiError
+from potgui.fitting import Run
 from potgui.gui.history import History
-from potgui.gui.jobs import FileJob, FitJob, Job
+from potgui.gui.jobs import FitJob, Job, SingleJob
 from potgui.gui.notice import Notice
 from potgui.learn.records import Stop
+from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 from potgui.workspace import Workspace
 
@@ -32,7 +34,7 @@ Progress = Callable[[float], None]
 
 class Activity(Enum):
     IDLE = auto()
-    FILE = auto()
+    BUSY = auto()  # with a job that cannot be paused
     RUNNING = auto()
     PAUSED = auto()
 
@@ -76,14 +78,14 @@ class Document(QObject):
             return Dataset.of(read_table(paths, progress=progress, **options))
 
         self._retry = partial(self.open, paths, **options)
-        self._start_file_job(read, self._show_new)
+        self._start_single_job(read, self._show_new)
 
     def paste(self, text: str, **options: Any) -> None:
         def read(progress: Progress) -> Dataset:
             return replace(Dataset.of(read_text(text, progress=progress, **options)), pasted=text)
 
         self._retry = partial(self.paste, text, **options)
-        self._start_file_job(read, self._show_new)
+        self._start_single_job(read, self._show_new)
 
     def reread(self, **changes: Any) -> None:
         """Read the source again, perhaps in another way, keeping the roles and edits."""
@@ -93,7 +95,7 @@ class Document(QObject):
             self.open(data.source.reading.paths, sheet=changes["sheet"])
             return
         self._retry = partial(self.reread, **changes)
-        self._start_file_job(
+        self._start_single_job(
             lambda progress: data.reloaded(progress, **changes),
             self._show_reloaded,
         )
@@ -105,17 +107,17 @@ class Document(QObject):
             roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
             return replace(Dataset.of(synthesize(recipe, name), roles), truth=recipe.truth)
 
-        self._start_file_job(
+        self._start_single_job(
             simulate, partial(self._show_new, method=example.method, hint=example.hint)
         )
 
     def save_table(self, path: Path) -> None:
         assert self.data
         table = self.data.table
-        self._start_file_job(lambda _: write_csv(table, path), lambda _: self.changed.emit())
+        self._start_single_job(lambda _: write_csv(table, path), lambda _: self.changed.emit())
 
     def _show_new(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
-        settings = replace(self.workspace.settings, method=method)
+        settings = replace(self.workspace.settings, method=method, effort=1)
         self._commit("opening a table", Workspace(data, settings, remark=hint))
         self.opened.emit()
 
@@ -151,7 +153,7 @@ class Document(QObject):
         def edited(now: Workspace) -> Workspace:
             assert self.result
             after = edit(self.result)
-            return replace(now, result=after, remark=f"After {label}: {_cost(self.result, after)}")
+            return replace(now.edited(after), remark=f"After {label}: {_cost(self.result, after)}")
 
         return self._attempt(label, edited)
 
@@ -194,14 +196,30 @@ class Document(QObject):
     # Fitting
 
     def fit(self) -> None:
-        self._search(Activity.RUNNING)
+        self._search(Activity.RUNNING, self.workspace.run)
 
     def step(self) -> None:
-        self._search(Activity.PAUSED)
+        self._search(Activity.PAUSED, self.workspace.run)
 
     def start_over(self) -> None:
         self.stop()
-        self._search(Activity.RUNNING, afresh=True)
+        self._search(Activity.RUNNING, partial(self.workspace.run, afresh=True))
+
+    def search_longer(self) -> None:
+        settings = replace(self.workspace.settings, effort=self.workspace.settings.effort + 1)
+        self._search(Activity.RUNNING, replace(self.workspace, settings=settings).resumed)
+
+    def fit_typed(self, typed: TypedModel) -> None:
+        self.stop()
+        now = self.workspace
+        self._start_single_job(
+            lambda progress: now.fit_typed(typed, partial(progress, 0)),
+            partial(self._commit, "fitting your formula"),
+        )
+
+    def adopt(self, result: Result) -> None:
+        if result is not self.workspace.result:
+            self._attempt("choosing a fit", lambda now: now.showing(result))
 
     def pause(self) -> None:
         if self.activity is Activity.RUNNING:
@@ -220,12 +238,11 @@ class Document(QObject):
         self._end_job()
         self.changed.emit()
 
-    def _search(self, activity: Activity, afresh: bool = False) -> None:
-        if not self.data or self.activity is Activity.FILE:
+    def _search(self, activity: Activity, make_run: Callable[[], Run]) -> None:
+        if not self.data or self.activity is Activity.BUSY:
             return
         if not self.job:
-            job = FitJob(self, partial(self.workspace.run, afresh))
-            self._start(job, self._show_first_cycle)
+            self._start(FitJob(self, make_run), self._show_first_cycle)
             self.fit_started.emit()
         assert isinstance(self.job, FitJob)
         self.job.ask()
@@ -233,7 +250,9 @@ class Document(QObject):
         self.changed.emit()
 
     def _show_first_cycle(self, result: Result) -> None:
-        self.history.record("fit", replace(self.workspace, fitted=self.data, remark=""))
+        self.history.record(
+            "fit", replace(self.workspace.showing(result), settings=result.settings)
+        )
         self._on_delivery, self.viewed_cycle = self._show_cycle, None
         self._show_cycle(result)
 
@@ -273,7 +292,7 @@ class Document(QObject):
         for job in self.findChildren(Job):
             job.wait()
 
-    def _start_file_job(
+    def _start_single_job(
         self, work: Callable[[Progress], object], then: Callable[[Any], None]
     ) -> None:
         def finish(outcome: object) -> None:
@@ -281,8 +300,8 @@ class Document(QObject):
             then(outcome)
 
         self.stop()
-        self._start(FileJob(self, work), finish)
-        self.activity, self.notice = Activity.FILE, None
+        self._start(SingleJob(self, work), finish)
+        self.activity, self.notice = Activity.BUSY, None
         self.changed.emit()
 
     def _start(self, job: Job, on_delivery: Callable[[Any], None]) -> None:

@@ -119,9 +119,10 @@ class FormulaPanel(Panel):
         self.r_squared.setText(f"R² {result.r_squared_text}")
         self.rmse.setText(f"RMSE {result.rmse:.3g} {problem.units.get(problem.target, '')}".strip())
         names = [name for name in (problem.target, *column_names(formula)) if name in problem.units]
+        errors = "relative errors" * (result.model.errors == "relative")
         units = ", ".join(f"{name} in {problem.units[name]}" for name in names)
         self.size_and_units.setText(
-            " · ".join(filter(None, [counted(len(result.model.features), "term"), units]))
+            " · ".join(filter(None, [counted(len(result.model.features), "term"), errors, units]))
         )
         if truth:
             self.truth.setToolTip(

@@ -39,7 +39,7 @@ class Job(QThread):
             self.failed.emit(self, error)
 
 
-class FileJob(Job):
+class SingleJob(Job):
     """Runs a function that takes a callback for its progress, from 0 to 1."""
 
     def __init__(

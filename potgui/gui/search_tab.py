@@ -64,7 +64,10 @@ class SearchTab(Panel):
             return
         self.cycles.show_cycles(latest, self.document.viewed_cycle)
         self.agreement.show_agreement(result.problem, result.problem.values(result.formula))
-        if result.is_edited:
+        if result.typed:
+            for bars in (self.potentials, self.candidates):
+                bars.show_hint("This is your own formula. Press Continue to search on from it.")
+        elif result.is_edited:
             for bars in (self.potentials, self.candidates):
                 bars.show_hint(
                     "You have edited the formula. Press Step or Continue to rate its error."

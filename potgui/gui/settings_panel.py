@@ -1,20 +1,32 @@
-"""The method, and its limits under Advanced."""
+"""The method, and under Advanced, the settings that apply to it."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QToolButton
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, boxed, column, described
-from potgui.learn.settings import RANGES
+from potgui.learn.settings import OPERATIONS, RANGES
+from potgui.workspace import LAW_METHODS
 
 METHODS = {
-    "auto": ("Auto", "The best choice for almost any table."),
+    "auto": ("Auto", "Polynomials and laws, whichever explains the data more briefly."),
     "polynomial": ("Polynomial", "Sums of products of the inputs, as few as the data support."),
+    "laws": ("Laws", "Quotients, powers, exponentials and other functions."),
     "joint": ("Joint potentials (1991)", "The paper's method that rates pairs of features."),
     "potentials": (
         "Potentials (1991)",
@@ -22,12 +34,16 @@ METHODS = {
     ),
     "correlation": ("Correlation (Sanger)", "The earlier rating that the paper improves on."),
 }
+ERRORS = {
+    "auto": ("auto", "A search decides from the data; your own formula takes them as constant."),
+    "constant": ("constant", "Every row is equally precise."),
+    "relative": ("relative", "Errors are in proportion to the target."),
+}
 WHOLE_NUMBERS = {
-    "max_degree": ("Highest degree", "The most factors in one term."),
-    "max_terms": (
-        "Most terms",
-        "The most terms in the formula; the paper's methods keep all inputs besides.",
-    ),
+    "max_degree": ("Highest degree", "The most factors in one term of a polynomial."),
+    "max_terms": ("Most terms", "The most terms; the paper's methods keep all inputs besides."),
+    "max_size": ("Largest law", "The most columns, functions and constants in a law."),
+    "effort": ("Effort", "Each step up tries as many shapes again."),
     "max_cycles": ("Cycle limit", "The search stops after this many cycles."),
     "joint_pairs": ("Pairs rated (m)", "The paper's m: how many pairs get a joint potential."),
 }
@@ -35,37 +51,46 @@ DECIMALS = {
     "tolerance": ("Tolerance", "An error below this share of the target's spread counts as exact."),
     "time_limit": ("Time limit (s)", "The search stops after this many seconds."),
 }
+ONLY_FOR = {
+    "errors": LAW_METHODS,
+    "functions": LAW_METHODS,
+    "max_size": LAW_METHODS,
+    "effort": LAW_METHODS,
+    "joint_pairs": ("joint",),
+}
+SHORT_NAMES = {"division": "a/b", "roots": "√a", "free powers": "aⁿ"}
 
 
 class SettingsPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.method = described(QComboBox(), "How to search for the formula.", name="Method")
-        for place, (name, (label, tip)) in enumerate(METHODS.items()):
-            self.method.addItem(label, name)
-            self.method.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
-        self.method.activated.connect(
-            lambda place: self._set("method", self.method.itemData(place))
+        self.method = self._combo("method", "How to search for the formula.", METHODS)
+        self.errors = self._combo(
+            "errors", "How the size of the errors varies between rows.", ERRORS
         )
+        self.spins = {name: self._spin(name) for name in WHOLE_NUMBERS}
+        self.lines = {name: self._line(name) for name in DECIMALS}
+        self.functions = {name: self._tick(name) for name in OPERATIONS}
+        ticks = QGridLayout()
+        ticks.setContentsMargins(0, 0, 0, 0)
+        ticks.setSpacing(0)
+        for place, tick in enumerate(self.functions.values()):
+            ticks.addWidget(tick, *divmod(place, 4))
 
-        self.form = QFormLayout()
-        self.form.setContentsMargins(0, 0, 0, 0)
-        self.form.setVerticalSpacing(3)
-        self.spins: dict[str, QSpinBox] = {}
-        self.lines: dict[str, QLineEdit] = {}
-        for name, (label, tip) in WHOLE_NUMBERS.items():
-            spin = self.spins[name] = described(QSpinBox(), tip)
-            spin.setKeyboardTracking(False)
-            spin.setRange(*RANGES[name])
-            spin.valueChanged.connect(partial(self._set, name))
-            self.form.addRow(label, spin)
-        for name, (label, tip) in DECIMALS.items():
-            line = self.lines[name] = described(QLineEdit(), tip)
-            line.editingFinished.connect(partial(self._set_typed, name))
-            self.form.addRow(label, line)
-        details = boxed(self.form)
+        self._form = QFormLayout()
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(3)
+        self._fields: dict[str, QWidget] = {"functions": boxed(ticks), "errors": self.errors}
+        self._fields |= {**self.spins, **self.lines}
+        self._form.addRow(self._fields["functions"])
+        self._form.addRow("Errors", self.errors)
+        for name, (label, _) in (WHOLE_NUMBERS | DECIMALS).items():
+            self._form.addRow(label, self._fields[name])
+        details = boxed(self._form)
         details.hide()
-        self.advanced = described(QToolButton(autoRaise=True), "Limits on the search.")
+        self.advanced = described(
+            QToolButton(autoRaise=True), "What the search may use, and its limits."
+        )
         self.advanced.setText("Advanced")
         self.advanced.setCheckable(True)
         self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -82,15 +107,48 @@ class SettingsPanel(Panel):
     def refresh(self) -> None:
         settings = self.document.workspace.settings
         self.method.setCurrentIndex(self.method.findData(settings.method))
+        self.errors.setCurrentIndex(self.errors.findData(settings.errors))
         for name, spin in self.spins.items():
             with QSignalBlocker(spin):
                 spin.setValue(getattr(settings, name))
         for name, line in self.lines.items():
             line.setText(f"{getattr(settings, name):g}")
-        self.spins["joint_pairs"].setEnabled(settings.method == "joint")
+        for name, tick in self.functions.items():
+            tick.setChecked(name in settings.functions)
+        for name, methods in ONLY_FOR.items():
+            self._form.setRowVisible(self._fields[name], settings.method in methods)
+
+    def _combo(self, name: str, tip: str, choices: Mapping[str, tuple[str, str]]) -> QComboBox:
+        combo = described(QComboBox(), tip, name)
+        for place, (value, (label, meaning)) in enumerate(choices.items()):
+            combo.addItem(label, value)
+            combo.setItemData(place, meaning, Qt.ItemDataRole.ToolTipRole)
+        combo.activated.connect(lambda place: self._set(name, combo.itemData(place)))
+        return combo
+
+    def _spin(self, name: str) -> QSpinBox:
+        spin = described(QSpinBox(), WHOLE_NUMBERS[name][1])
+        spin.setKeyboardTracking(False)
+        spin.setRange(*RANGES[name])
+        spin.valueChanged.connect(partial(self._set, name))
+        return spin
+
+    def _line(self, name: str) -> QLineEdit:
+        line = described(QLineEdit(), DECIMALS[name][1])
+        line.editingFinished.connect(partial(self._set_typed, name))
+        return line
+
+    def _tick(self, name: str) -> QCheckBox:
+        tick = described(QCheckBox(SHORT_NAMES.get(name, name)), f"Let laws use {name}.", name)
+        tick.clicked.connect(self._set_functions)
+        return tick
 
     def _turn_arrow(self, is_open: bool) -> None:
         self.advanced.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+
+    def _set_functions(self) -> None:
+        ticked = frozenset(name for name, tick in self.functions.items() if tick.isChecked())
+        self._set("functions", ticked)
 
     def _set_typed(self, name: str) -> None:
         line = self.lines[name]
@@ -100,9 +158,7 @@ class SettingsPanel(Panel):
         try:
             value = float(line.text())
         except ValueError:
-            self.document.tell(
-                Notice(f"“{line.text()}” is not a number. Type one such as 0.001 or 1e-6.")
-            )
+            self.document.tell(Notice(f"“{line.text()}” is not a number such as 0.001 or 1e-6."))
         else:
             self._set(name, value)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from potgui.gui.document import Activity, Document
-from potgui.gui.jobs import FileJob
+from potgui.gui.jobs import SingleJob
 from potgui.gui.widgets import Caption, Label, button, counted
 
 
@@ -20,7 +20,7 @@ class StatusBar(QStatusBar):
         )
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedSize(140, 12)
-        self.cancel = button("Cancel", "Stop reading; the open table stays.", document.stop)
+        self.cancel = button("Cancel", "Stop; the open work stays as it is.", document.stop)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
         self.setContentsMargins(6, 0, 6, 0)
         self.addWidget(self.rows, 1)
@@ -41,19 +41,19 @@ class StatusBar(QStatusBar):
             parts += [f"{len(data.excluded):,} excluded"] * bool(data.excluded)
             self.rows.setText(f"{data.table.name} · {', '.join(parts)}")
         doing = {
-            Activity.FILE: "working…",
+            Activity.BUSY: "working…",
             Activity.RUNNING: "searching…",
             Activity.PAUSED: "paused",
         }.get(activity)
-        summary = result.search_summary if result and activity is not Activity.FILE else None
+        summary = result.search_summary if result and activity is not Activity.BUSY else None
         self.search.setText(" · ".join(filter(None, (summary, doing))))
-        self.progress.setVisible(activity in (Activity.FILE, Activity.RUNNING))
-        self.cancel.setVisible(activity is Activity.FILE)
+        self.progress.setVisible(activity in (Activity.BUSY, Activity.RUNNING))
+        self.cancel.setVisible(activity is Activity.BUSY)
         self._show_progress()
 
     def _show_progress(self) -> None:
         job = self._document.job
-        percent = round(100 * job.fraction) if isinstance(job, FileJob) else 0
+        percent = round(100 * job.fraction) if isinstance(job, SingleJob) else 0
         self.progress.setMaximum(100 if percent else 0)  # no maximum shows as busy
         self.progress.setValue(percent)
-        (self._poll.start if isinstance(job, FileJob) else self._poll.stop)()
+        (self._poll.start if isinstance(job, SingleJob) else self._poll.stop)()

@@ -24,7 +24,7 @@ from potgui.errors import PotguiError
 from potgui.formula.parser import parse
 from potgui.gui.document import Document
 from potgui.gui.formula_edit import FormulaEdit
-from potgui.gui.widgets import Label, column, described
+from potgui.gui.widgets import Label, boxed, column, described, row
 
 TRIAL_ROWS = 200  # simulated at once, so that a mistake shows while the form is still open
 OWN = Example("Your own formula", "", Recipe("2 + 3*x1*x2 - x3^2", distractors=2, noise=0.02))
@@ -58,9 +58,13 @@ class SynthesizeDialog(QDialog):
             QSpinBox(maximum=5000), "Extra columns, from 0 to 1, that the formula does not use."
         )
         self.noise = described(
-            QDoubleSpinBox(maximum=1000, suffix=" % of the target's spread"),
+            QDoubleSpinBox(maximum=1000, suffix=" %"),
             "The standard deviation of the random error that is added.",
         )
+        self.noise_of = described(
+            QComboBox(), "Whether all rows are equally noisy.", "Kind of noise"
+        )
+        self.noise_of.addItems(["of the target's spread", "of each value"])
         self.seed = described(QSpinBox(maximum=2**31 - 1), "The same seed gives the same table.")
         self.problem = Label(bold=True, wrap=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -76,7 +80,7 @@ class SynthesizeDialog(QDialog):
             "": self.standardised,
             "&Rows": self.rows,
             "&Distractor columns": self.distractors,
-            "&Noise": self.noise,
+            "Noise": boxed(row(self.noise, self.noise_of)),
             "&Seed": self.seed,
         }
         for label, widget in fields.items():
@@ -102,6 +106,7 @@ class SynthesizeDialog(QDialog):
         self.rows.setValue(recipe.rows)
         self.distractors.setValue(recipe.distractors)
         self.noise.setValue(100 * recipe.noise)
+        self.noise_of.setCurrentIndex(recipe.relative)
         self.seed.setValue(recipe.seed)
         self._list_inputs()
 
@@ -141,6 +146,7 @@ class SynthesizeDialog(QDialog):
                 ranges={name: self._range(name) for name in Recipe(self.formula.text()).inputs},
                 distractors=self.distractors.value(),
                 noise=self.noise.value() / 100,
+                relative=bool(self.noise_of.currentIndex()),
                 seed=self.seed.value(),
                 standardised=self.standardised.isChecked(),
             )

@@ -16,6 +16,7 @@ from potgui.formula.printing import LABEL, rounded
 from potgui.formula.tree import ONE, Expr, Number, Product, column_names, operands
 from potgui.gui import theme
 from potgui.gui.widgets import RoomyRows, tooltip
+from potgui.learn.pruning import Cut
 from potgui.result import Result
 
 TERM = Qt.ItemDataRole.UserRole
@@ -57,6 +58,14 @@ class TermTree(QTreeWidget):
     def term(self) -> Expr | None:
         """The selected one."""
         return self.selectedItems()[0].data(NAME, TERM) if self.selectedItems() else None
+
+    @property
+    def host(self) -> Expr | None:
+        """The outermost term above the selected one."""
+        item = self.selectedItems()[0] if self.selectedItems() else None
+        while item and (above := item.parent()) and above.data(NAME, TERM) is not None:
+            item = above
+        return item.data(NAME, TERM) if item else None
 
     def show_result(self, result: Result | None) -> None:
         selected, scrolled = self.term, self.verticalScrollBar().value()
@@ -154,7 +163,9 @@ class _Rows:
         for ban in self.result.steering.pruned:
             items.append(item := self.item(ban.term))
             item.takeChildren()
-            if ban.multiples:
+            if isinstance(ban, Cut) and ban.part != ban.term:
+                item.setText(NAME, f"{term_label(ban.part)} from {item.text(NAME)}")
+            elif ban.multiples:
                 item.setText(NAME, f"all with {item.text(NAME)}")
         return items
 

@@ -29,7 +29,7 @@ class TermsPanel(Panel):
             "Take the selected term out, keep it out, and refit.",
             "Del",
             "pruning",
-            Result.prune,
+            lambda result, term: result.prune(term, within=self.tree.host),
         )
         self.prune_all = self._action(
             "Prune with all that contains it",

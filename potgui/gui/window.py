@@ -15,6 +15,7 @@ from potgui.gui.data_tab import DataTab
 from potgui.gui.document import Document
 from potgui.gui.fit_tab import FitTab
 from potgui.gui.formula_panel import FormulaPanel
+from potgui.gui.model_tab import ModelTab
 from potgui.gui.notices_panel import NoticesPanel
 from potgui.gui.search_tab import SearchTab
 from potgui.gui.settings_panel import SettingsPanel
@@ -37,6 +38,7 @@ class Window(QMainWindow):
         self.formula = FormulaPanel(document, self.commands)
         self.search_tab = SearchTab(document)
         self.fit_tab = FitTab(document)
+        self.model_tab = ModelTab(document)
         self.data_tab = DataTab(document, self.commands)
         self.terms = TermsPanel(document)
         self.status = StatusBar(document)
@@ -44,6 +46,7 @@ class Window(QMainWindow):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.search_tab, "Search")
         self.tabs.addTab(self.fit_tab, "Fit")
+        self.tabs.addTab(self.model_tab, "My formula")
         self.tabs.addTab(self.data_tab, "Data")
         left, centre = (
             column(self.columns, self.settings, margin=8, spacing=10),
@@ -71,7 +74,7 @@ class Window(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         document.changed.connect(self._refresh)
         document.opened.connect(self._show_data)
-        document.fit_started.connect(self._leave_data)
+        document.fit_started.connect(self._show_search)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -82,8 +85,8 @@ class Window(QMainWindow):
     def _show_data(self) -> None:
         self.tabs.setCurrentWidget(self.data_tab)
 
-    def _leave_data(self) -> None:
-        if self.tabs.currentWidget() is self.data_tab:
+    def _show_search(self) -> None:
+        if self.tabs.currentWidget() in (self.data_tab, self.model_tab):
             self.tabs.setCurrentWidget(self.search_tab)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

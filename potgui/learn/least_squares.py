@@ -94,9 +94,7 @@ def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
     variances = fit.variances
     std_errors = np.sqrt(variances * (rss / freedom if freedom else np.nan)) * to_user
     importances = fit.coefficients**2 / variances / problem.total
-    # Rounding a coefficient should move the fit by far less than its error.
-    visible = math.sqrt(max(rss, 1e-6 * problem.total))
-    digits = np.clip(np.ceil(np.log10(np.maximum(sizes / visible, 1))) + 2, 4, 15).astype(int)
+    digits = shown_digits(sizes, rss, problem)
     if not np.isfinite(coefficients).all():
         raise PotguiError("A coefficient is too large for a number. Rescale the columns.")
     facts = (array.tolist() for array in (fit.kept, coefficients, std_errors, importances, digits))
@@ -107,6 +105,12 @@ def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
         rmse=math.sqrt(rss / len(problem)) * problem.y_scale,
         spent=tuple(term for i, term in enumerate(terms) if i not in kept),
     )
+
+
+def shown_digits(effects: np.ndarray, rss: float, problem: Problem) -> np.ndarray:
+    """Enough that rounding constants with these effects moves the fit far less than its error."""
+    visible = math.sqrt(max(rss, 1e-6 * problem.total))
+    return np.clip(np.ceil(np.log10(np.fmax(effects / visible, 1))) + 2, 4, 15).astype(int)
 
 
 def standardised(rows: np.ndarray) -> np.ndarray:

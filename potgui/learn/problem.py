@@ -14,7 +14,7 @@ from potgui.data.table import Table
 from potgui.data.values import column_values, date_origins, is_present
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse
-from potgui.formula.tree import Column, Columns, Expr, Level, evaluate
+from potgui.formula.tree import Column, Columns, Expr, Level, evaluate, walk
 
 FEWEST_ROWS = 3
 MOST_LEVELS = 200
@@ -47,10 +47,15 @@ class Problem:
         """The first level of each category. The constant stands for it, as is usual."""
         return set({node.name: node for node in reversed(self.levels)}.values())
 
-    def parse(self, text: str) -> Expr:
+    def parse(self, text: str, constants: bool = False) -> Expr:
         """A typed formula over the inputs."""
         categories = {node.name for node in self.levels}
-        return parse(text, [name for name in self.columns if name not in categories], self.levels)
+        expr = parse(text, self.columns, self.levels, constants)
+        for node in walk(expr):
+            if isinstance(node, Column) and node.name in categories:
+                example = next(level for level in self.levels if level.name == node.name)
+                raise PotguiError(f"“{node.name}” is a category. Use a level, as in {example!r}.")
+        return expr
 
     @cached_property
     def y_scale(self) -> float:

@@ -1,0 +1,46 @@
+"""The models that scientists fit most often, written for a given input."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from potgui.formula.parser import parse
+from potgui.formula.printing import TEXT
+from potgui.formula.rewriting import substituted
+from potgui.formula.tree import Column, Expr, Number, add, column_names, walk
+
+USUAL = {
+    "Line": "a + b*x",
+    "Exponential decay": "A*exp(-k*x) + C",
+    "Michaelis-Menten": "Vmax*x/(Km + x)",
+    "Hill": "Vmax*x^n/(K^n + x^n)",
+    "Arrhenius": "A*exp(-Ea/(8.314462618*x))",
+    "Gaussian peak": "height*exp(-(x - centre)^2/(2*width^2)) + baseline",
+}
+ICE_POINT = Number(273.15)
+_CELSIUS = {"°c", "ºc", "℃", "degc", "deg c", "celsius", "oc"}
+
+
+def usual_model(title: str, column: str, taken: Collection[str], units: Mapping[str, str]) -> str:
+    """A constant whose name is `taken` by a column is renamed."""
+    formula = parse(USUAL[title], None)
+    names: dict[str, Expr] = {"x": Column(column)}
+    for name in column_names(formula):
+        free = name
+        while free in taken:
+            free += "_"
+        names.setdefault(name, Column(free))
+    formula = substituted(formula, names)
+    return TEXT.write(in_kelvin(formula, units) if title == "Arrhenius" else formula)
+
+
+def in_celsius(formula: Expr, units: Mapping[str, str]) -> list[str]:
+    """The formula's columns in °C, unless it converts to kelvin already."""
+    if ICE_POINT in walk(formula):
+        return []
+    return [name for name in column_names(formula) if units.get(name, "").lower() in _CELSIUS]
+
+
+def in_kelvin(formula: Expr, units: Mapping[str, str]) -> Expr:
+    names = in_celsius(formula, units)
+    return substituted(formula, {name: add(Column(name), ICE_POINT) for name in names})

@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from PySide6.QtWidgets import QApplication
+from tables import table
+
+from potgui.data.examples import EXAMPLES, RATE_LAW, SATURATION
+from potgui.gui.constants_table import FIXED, VALUE
+
+NUMBER = r"[\d.]+(e\d+)?"
+
+
+@pytest.mark.parametrize(
+    ("example", "form"),
+    [
+        (RATE_LAW, rf"rate = {NUMBER}·c²·exp\(−{NUMBER}/T\)"),
+        (SATURATION, rf"v = {NUMBER}·S/\((S \+ {NUMBER}|{NUMBER} \+ S)\)"),
+    ],
+)
+def test_the_examples_come_out_in_textbook_form(user, example, form):
+    user.window.commands.examples.actions()[EXAMPLES.index(example)].trigger()
+    user.wait()
+    user.press("Fit")
+    assert re.fullmatch(form, user.formula)
+    assert (
+        "relative errors" in user.window.formula.size_and_units.text()
+    ) == example.recipe.relative
+
+
+def test_pruning_a_factor_of_a_law_and_undoing_it(user):
+    user.fitted(table("3*a*exp(-2*b)", 1, 3))
+    assert user.formula == "y = 3·a·exp(−2·b)"
+    user.select_term("a")
+    user.press("Prune")
+    assert re.fullmatch(rf"y = {NUMBER}·exp\(−{NUMBER}·b\)", user.formula)
+    user.press("Undo")
+    assert user.formula == "y = 3·a·exp(−2·b)"
+
+
+def test_unticked_functions_are_not_used_and_a_search_can_go_longer(user):
+    user.open(table("exp(-2*x)", 0, 2, noise=0.05, rows=40))
+    user.press("Advanced")
+    user.press("exp")
+    user.window.settings.spins["max_size"].setValue(5)
+    user.press("Fit")
+    assert "exp" not in user.formula
+    before = user.document.result
+    user.press("Search longer")
+    after = user.document.result
+    assert after.cycles[: len(before.cycles)] == before.cycles != after.cycles
+    assert not user.document.workspace.is_stale
+
+
+def test_my_formula_from_the_pick_list_beside_the_found_one(user):
+    frame = table("5e6*exp(-4000/(T + 273.15))", 10, 90).rename(columns={"T": "T (°C)"})
+    user.open(frame)
+    user.choose(user.window.settings.method, "Polynomial")
+    user.press("Fit")
+    found, tab = user.formula, user.window.model_tab
+    user.window.tabs.setCurrentWidget(tab)
+    user.choose(tab.usual, "Arrhenius")
+    assert tab.names.text() == "Columns: T. Constants: A, Ea."
+    user.press("Fit my formula")
+    assert float(tab.constants.item(1, VALUE).text()) == pytest.approx(4000 * 8.314462618)
+
+    tab.formula.line.setText("a*exp(-b/T)")
+    user.press("Use kelvin")
+    tab.constants.item(1, FIXED).setText("4000")
+    user.press("Fit my formula")
+    assert user.formula == "y = 5000000·exp(−4000/(T + 273.15))"
+    assert tab.fits.topLevelItemCount() == 3
+    QApplication.processEvents()
+    user.click_item(tab.fits, tab.fits.model().index(0, 0))
+    assert user.formula == found
+
+
+def test_searching_on_from_my_formula(user):
+    user.open(table("2*exp(-x) + z", 0, 3))
+    user.window.tabs.setCurrentWidget(user.window.model_tab)
+    user.type(user.window.model_tab.formula.line, "a*b*exp(-k*x)")
+    assert "cannot tell a and b apart" in user.window.model_tab.warning.text()
+    user.press("Search from it")
+    assert user.document.result.stop == "exact"
