@@ -68,9 +68,8 @@ def _fit(arguments: Sequence[str]) -> int:
         notes += [f"{c.name} = {c.value:.6g} ± {c.std_error:.2g}" for c in result.typed.constants]
     if result.stop:
         facts += f" · {result.model.errors} errors · {result.search_summary}"
-    print(
-        *notes, *result.notes, f"target: {result.problem.target}", facts, sep="\n", file=sys.stderr
-    )
+    lines = [*notes, *result.notes, f"target: {result.problem.target}", result.units_summary, facts]
+    print(*filter(None, lines), sep="\n", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     print(result.export(options["format"], options["multiply_out"]).rstrip("\n"))

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 
+from potgui.data.dataset import sentinel_doubt, sentinels_in
+from potgui.data.reading.units import split_unit
 from potgui.data.roles import Role, Roles, as_table, guess_roles, is_text
 from potgui.data.table import Table
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse, unknown_column
+from potgui.formula.parser import parse, split_equation, unknown_column
 from potgui.formula.tree import column_names
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem, make_problem
@@ -49,7 +52,7 @@ def fit(
     without it, a long fit shows its progress on a terminal.
     """
     table = as_table(data)
-    chosen = Settings(**settings)
+    chosen = _changed(Settings(), settings)
     if terms is not None and formula is not None:
         raise PotguiError("Give either terms or a formula, not both.")
     if formula is None and (fixed or bounds or start):
@@ -63,13 +66,17 @@ def fit(
     roles = _roles(table, target, inputs, categories, weights, std_dev)
     problem = make_problem(table, roles)
     if formula is not None:
-        return fit_formula(
-            problem, TypedModel(formula, fixed or {}, bounds or {}, start or {}), chosen
-        )
-    if terms is not None:
-        return _fit_exactly(problem, terms, chosen)
-    notes = tuple(f"“{name}” is ignored: {reason}" for name, reason in roles.reasons.items())
-    return _run(Run(problem, chosen, notes=notes), progress)
+        typed = TypedModel(formula, fixed or {}, bounds or {}, start or {})
+        result = fit_formula(problem, typed, chosen)
+    elif terms is not None:
+        result = _fit_exactly(problem, terms, chosen)
+    else:
+        result = _run(Run(problem, chosen), progress)
+    notes = [f"“{name}” is ignored: {reason}." for name, reason in roles.reasons.items()]
+    if table.reading:
+        suspects = sentinels_in(table).items()
+        notes += [sentinel_doubt(n, value) for n, value in suspects if roles.of[n] != Role.IGNORED]
+    return replace(result, notes=(*notes, *result.notes))
 
 
 def fit_formula(
@@ -84,12 +91,16 @@ def fit_formula(
 
 def columns_in(text: str, table: Table, constants: bool = False) -> list[str]:
     names = list(table.frame.columns)
-    return [name for name in column_names(parse(text, names, None, constants)) if name in names]
+    return [
+        name
+        for name in column_names(parse(split_equation(text)[1], names, None, constants))
+        if name in names
+    ]
 
 
 def resume(result: Result, *, progress: Progress | None = None, **settings: Any) -> Result:
     """Search on from a result, keeping its pinned terms in and its pruned terms out."""
-    run = Run(result.problem, replace(result.settings, **settings), result.steering, result)
+    run = Run(result.problem, _changed(result.settings, settings), result.steering, result)
     return _run(run, progress)
 
 
@@ -102,11 +113,18 @@ class Run:
         settings: Settings,
         steering: Steering | None = None,
         start: Result | None = None,
-        notes: tuple[str, ...] = (),
     ) -> None:
+        if not problem.inputs:
+            reasons = "".join(
+                f" “{name}” ({why})." for name, why in islice(problem.ignored.items(), 3)
+            )
+            raise PotguiError(
+                f"There is no input to explain “{problem.target}” with."
+                + (f" Ignored:{reasons}" if reasons else " Make another column an input.")
+            )
         self._task = Task(problem, settings, start.model if start else None, steering or Steering())
         self._earlier = start.cycles if start else ()
-        self._notes = start.notes if start else notes
+        self._notes = start.notes if start and not start.typed else ()
         self._search = Search(self._task, self._earlier[-1] if self._earlier else None)
         self._cycles = iter(self._search)
         self.cancel = self._search.cancel
@@ -120,6 +138,14 @@ class Run:
         return Result(
             task.problem, task.settings, cycle.model, self._earlier, task.steering, self._notes
         )
+
+
+def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    known = [setting.name for setting in fields(Settings)]
+    for name in changes:
+        if name not in known:
+            raise PotguiError(f"There is no setting “{name}”. They are {', '.join(known)}.")
+    return replace(settings, **changes)
 
 
 def _run(run: Run, progress: Progress | None) -> Result:
@@ -146,6 +172,7 @@ def _roles(
     named += [(str(name), role) for name, role in singles if name is not None]
     chosen: dict[str, Role] = {}
     for name, role in named:
+        name = _as_in_table(name, table)
         if name not in table.frame:
             raise unknown_column(name, list(table.frame.columns))
         if role is Role.INPUT and is_text(table.frame[name]):
@@ -157,6 +184,12 @@ def _roles(
         return roles
     kept = {*chosen, roles.target}
     return Roles({name: role if name in kept else Role.IGNORED for name, role in roles.of.items()})
+
+
+def _as_in_table(name: str, table: Table) -> str:
+    """A column may be named as the file spells it, with its unit."""
+    bare, unit = split_unit(name)
+    return bare if name not in table.frame and table.units.get(bare) == unit else name
 
 
 def _listed(names: Sequence[str]) -> list[str]:

@@ -79,6 +79,14 @@ class Result:
         return f"{len(self.problem):,} rows used" + f", {gaps:,} with gaps left out" * bool(gaps)
 
     @property
+    def units_summary(self) -> str:
+        problem = self.problem
+        names = (problem.target, *column_names(self.formula))
+        return ", ".join(
+            f"{name} in {problem.units[name]}" for name in names if name in problem.units
+        )
+
+    @property
     def search_summary(self) -> str:
         last = self.cycles[-1]
         if self.typed:

@@ -59,7 +59,7 @@ def test_y_is_the_target_unless_it_is_a_coordinate():
 def test_a_named_column_is_always_used():
     frame = pd.DataFrame({"index": STEPS, "x": SOME, "y": 2 * STEPS + SOME})
     assert potgui.fit(frame, "y", inputs=["index", "x"]).export() == "y = 2*index + x"
-    assert potgui.fit(frame, "y").notes == ("“index” is ignored: counts the rows",)
+    assert potgui.fit(frame, "y").notes == ("“index” is ignored: counts the rows.",)
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_a_sentinel_is_suspected_until_it_is_a_gap(path):
     [
         (Rename("a", "b"), "already a column"),
         (Rename("a", " "), "needs a name"),
-        (SetCell("a", 0, "1,5"), "not a number"),
+        (SetCell("a", 0, "1,500"), "not a number"),
         (Derive("c", "log(-a)"), "undefined in every row"),
         (Derive("c", "q"), "no column “q”"),
     ],
@@ -158,3 +158,26 @@ def test_synthesis_follows_its_recipe():
     assert frame.equals(table("2*t", 5, 9, rows=5000, distractors=2, noise=0.1, seed=3))
     with pytest.raises(PotguiError, match=r"undefined.*t = -"):
         table("log(t)", -1, 1)
+
+
+@pytest.mark.parametrize("last", ["Replicate", "n", "Block", "%RSD", "± mg", "Std Dev"])
+def test_bookkeeping_in_the_last_column_is_not_the_target(last):
+    assert roles({"T": SOME, "yield": SOME[::-1], last: [1, 2, 3, 1, 2, 3]})["yield"] == "target"
+
+
+def test_a_date_is_an_input_but_never_the_first_target():
+    guessed = roles(
+        {"pH": SOME, "assay": SOME[::-1], "day": pd.date_range("2024-01-01", periods=6)}
+    )
+    assert guessed == {"pH": "input", "assay": "target", "day": "input"}
+
+
+def test_the_package_points_out_a_sentinel_and_takes_a_name_with_its_unit(tmp_path):
+    (tmp_path / "t.csv").write_text("T (K),rate [1/s]\n1,2\n2,-9999\n4,8\n5,10\n")
+    result = potgui.fit(potgui.read_table(tmp_path / "t.csv"), "rate [1/s]", inputs=["T (K)"])
+    assert "-9999" in result.notes[0]
+
+
+def test_excluded_rows_are_not_saved(path, tmp_path):
+    write_csv(potgui.read_table(path), tmp_path / "out.csv", {3})
+    assert potgui.read_table(tmp_path / "out.csv").frame["a"].tolist() == [1, 2, 4, 9]

@@ -131,7 +131,7 @@ def test_a_date_counts_seconds_from_the_fits_first():
     when = pd.date_range("2024-03-01", periods=30, freq="min")
     frame = pd.DataFrame({"when": when, "mass": 10 - 0.06 * np.arange(30)})
     result = potgui.fit(frame)
-    assert result.export() == "mass = 10 - 0.001*when"
+    assert result.export() == "mass = 10 - 0.001*when\nwith when in s since 2024-03-01 00:00:00"
     assert result.predict(frame[10:])[0] == pytest.approx(9.4)
 
 

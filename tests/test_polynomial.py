@@ -130,3 +130,25 @@ def test_a_spans_predictions_match_fresh_regressions(seed):
     assert span.rss - span.gains()[7] == pytest.approx(rss(0, 2, 5, 3, 7))
     assert span.rss - span.pair_gains(np.array([7]))[0, 8] == pytest.approx(rss(0, 2, 5, 3, 7, 8))
     assert (dropped[2], swapped[2, 8]) == pytest.approx((rss(0, 2, 3), rss(0, 2, 3, 8)))
+
+
+@pytest.mark.parametrize("rows", [3, 4, 5, 6, 8])
+def test_a_short_calibration_is_a_line(rows):
+    x = 2.0 * np.arange(1, rows + 1)
+    frames = (pd.DataFrame({"c": x, "y": 0.05 + 0.1 * x + noise(rows, 0.01, s)}) for s in range(20))
+    assert sum(terms(fit(frame)) - {"1"} == {"c"} for frame in frames) >= 19
+
+
+def test_a_short_table_of_noise_is_seldom_explained():
+    results = [fit(uniform("a b c y", rows=6, seed=seed)) for seed in range(40)]
+    assert sum(terms(result) == {"1"} for result in results) >= 34
+
+
+def test_terms_that_pay_only_together_are_found():
+    star = 2**0.5
+    corners = [(a, b, 0) for a in (-1, 1) for b in (-1, 1)] + [(0, 0, 0)] * 3
+    axes = [(star, 0, 1), (-star, 0, 1), (0, star, 1), (0, -star, 1)] + [(0, 0, 1)] * 3
+    coded = pd.DataFrame(corners + axes, columns=["a", "b", "block"])
+    y = coded.eval("50 - 5*block + a + 0.7*b - 1.2*a**2 - b**2") + noise(14, 0.1)
+    frame = coded.assign(a=200 + 10 * coded["a"], b=60 + 2 * coded["b"], y=y)
+    assert monomials(fit(frame).formula) == {"block", "a", "b", "a**2", "b**2"}

@@ -70,7 +70,7 @@ def test_the_search_builds_on_a_typed_function():
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("d", "already"), ("d + a*b", "collinear"), ("log(-a)", "undefined"), ("y", "no column “y”")],
+    [("d", "already"), ("d + a*b", "collinear"), ("log(-a)", "undefined"), ("y", "is the target")],
 )
 def test_a_bad_term_is_refused(result, typed, cause):
     with pytest.raises(PotguiError, match=cause):
@@ -84,14 +84,14 @@ def test_an_edit_of_an_earlier_cycle_keeps_later_prunes(result):
 
 @pytest.fixture(scope="module")
 def law():
-    frame = table("3*a*exp(-2*b)/(1 + 0.5*c + 0.2*d)", 1, 3)
+    frame = table("3*a*exp(-0.1*b)/(1 + 0.5*c + 0.2*d)", 1, 3)
     return frame, potgui.fit(frame, formula="k*a*exp(-r*b)/(1 + p*c + q*d)")
 
 
 @pytest.mark.parametrize(
     ("part", "multiples", "rest"),
     [
-        ("exp(-2*b)", False, "k*a/(1 + p*c + q*d)"),
+        ("exp(-0.1*b)", False, "k*a/(1 + p*c + q*d)"),
         ("a", False, "k*exp(-r*b)/(1 + p*c + q*d)"),
         ("d", True, "k*a*exp(-r*b)/(1 + p*c)"),
         ("b", True, "k*a/(1 + p*c + q*d)"),

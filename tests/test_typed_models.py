@@ -108,7 +108,25 @@ def test_every_usual_model_fits_its_own_curve(title):
     model = usual_model(title, "K", ["K", "y"], {})
     frame = table("K", 1, 9)
     formula = parse(model, None)
-    known = dict.fromkeys("a b A k C Vmax Km K_ n Ea height centre width baseline".split(), 2.5)
+    known = dict.fromkeys(
+        [
+            "a",
+            "b",
+            "A",
+            "k",
+            "C",
+            "Vmax",
+            "Km",
+            "K_",
+            "n",
+            "Ea",
+            "height",
+            "centre",
+            "width",
+            "baseline",
+        ],
+        2.5,
+    )
     frame["y"] = evaluate(formula, {**known, "K": frame["K"].to_numpy()}, 200)
     assert set(values(potgui.fit(frame, "y", formula=model)).values()) == {2.5}
 

@@ -103,6 +103,10 @@ def sentinels_in(table: Table) -> dict[str, float]:
     return {name: value for name, value in suspects.items() if value is not None}
 
 
+def sentinel_doubt(name: str, value: float) -> str:
+    return f"“{name}” holds {value:g}, which instruments often write for a missing value."
+
+
 def _unchanged_rows(old: Table, new: Table) -> np.ndarray:
     """For each old row, whether the same place in the new table holds the same values."""
     names = [name for name in old.frame if name in new.frame]

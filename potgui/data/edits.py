@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from potgui.data.dataset import Dataset, sentinels_in
-from potgui.data.roles import Role, Roles, guess_roles, is_text
+from potgui.data.reading.numerals import typed_number
+from potgui.data.roles import MOST_GUESSED_LEVELS, Role, Roles, guess_roles, is_text
 from potgui.data.table import Table
 from potgui.data.values import column_values, date_origins
 from potgui.errors import PotguiError
@@ -141,6 +142,24 @@ class TreatAsGap(_ColumnEdit):
 
 
 @dataclass(frozen=True)
+class FillDown(_ColumnEdit):
+    """Give each gap the value above it."""
+
+    name: str
+    label = "filling down"
+
+    @staticmethod
+    def suits(column: pd.Series) -> bool:
+        """Whether it names each group once, on the group's first row."""
+        if not is_text(column) or not column.iloc[:1].count():
+            return False
+        return 1 < column.count() <= min(MOST_GUESSED_LEVELS, len(column) / 2)
+
+    def apply(self, data: Dataset) -> Dataset:
+        return _with_column(data, self.name, _column(data, self.name).ffill(), {})
+
+
+@dataclass(frozen=True)
 class SetCell:
     name: str
     row: int
@@ -164,7 +183,7 @@ class SetCell:
         try:
             if is_date:
                 return pd.to_datetime(text, format="ISO8601").as_unit(column.dt.unit)
-            return float(text.replace("−", "-"))
+            return typed_number(text)
         except ValueError:
             wanted = "a date such as 2024-03-31 14:05:00" if is_date else "a number such as 1.5e-3"
             raise PotguiError(f"“{text}” is not {wanted}. Clear the cell for a gap.") from None

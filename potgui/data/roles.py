@@ -22,11 +22,15 @@ _COUNTER = re.compile(
     r"|index|order)?\.?",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?(id|uid|serial|barcode))|.*[a-z](ID|Id)")
-_UNCERTAINTY = re.compile(
-    r"(.*[ _.-])?(sd|std|st ?dev|std[ _.]*(dev|err)\w*|sem|err|uncertainty|standard deviation)\.?",
-    re.IGNORECASE,
+_IDENTIFIER = re.compile(
+    r"(?i:(.*[ _.-])?(id|uid|serial|barcode)|(rep|replicate|repeat)[ _.]*(#|no|nr|number)?\.?)"
+    r"|.*[a-z](ID|Id)"
 )
+_UNCERTAINTY = re.compile(
+    r"(?i)(.*[ _.-])?(%? ?r?sd|std|st ?dev|std[ _.]*(dev|err)\w*|sem|err|uncertainty|% ?cv"
+    r"|standard (deviation|error))\.?|(±|\+/?-).*"
+)
+_BOOKKEEPING = re.compile(r"(?i)(n|run|trial|block|batch|lot|group|plate|well|day)[ _.]*(no|#)?\.?")
 _TARGET = re.compile(r"y|target|response|output", re.IGNORECASE)
 
 
@@ -82,8 +86,8 @@ def guess_roles(table: Table, chosen: Mapping[str, Role] | None = None) -> Roles
 
     roles = {name: chosen.get(name) or guess(name) for name in names}
     if Role.INPUT not in roles.values():
-        # With nothing else to explain the target, a date or a counter is the input.
-        for name in [n for why in (_DATE, _ROW_COUNTER) for n in reasons if reasons[n] == why][:1]:
+        # With nothing else to explain the target, a counter is the input.
+        for name in [name for name in reasons if reasons[name] == _ROW_COUNTER][:1]:
             roles[name] = Role.INPUT
             del reasons[name]
     return Roles(roles, reasons)
@@ -97,10 +101,16 @@ def _likely_target(usable: list[str], survey: _Survey) -> str:
         if not (is_map and named[0] != usable[0]):
             return named[0]
     filled = {name: survey.present(name).sum() for name in usable}
-    return [name for name in usable if 2 * filled[name] >= max(filled.values())][-1]
+    full = [name for name in usable if 2 * filled[name] > max(filled.values())]
+    measured = [
+        name
+        for name in full
+        if not (_BOOKKEEPING.fullmatch(name) and survey.is_whole(name))
+        and name not in survey.table.unnamed
+    ]
+    return (measured if len(measured) > 1 else full)[-1]
 
 
-_DATE = "a date; as an input it counts seconds"
 _ROW_COUNTER = "counts the rows"
 
 
@@ -128,15 +138,22 @@ class _Survey:
             self.finite[name] if name in self.finite else self.table.frame[name].notna().to_numpy()
         )
 
+    def is_whole(self, name: str) -> bool:
+        return not np.any(self.numeric[name][self.finite[name]] % 1)
+
     def reason_to_ignore(self, name: str) -> str:
+        has_header = len(self.table.unnamed) < len(self.kinds)
+        if has_header and name in self.table.unnamed and not self.present(name).all():
+            return "has no heading"
         if name not in self.numeric:
             column = self.table.frame[name]
             levels = column.nunique()
             if levels < 2:
                 return "constant" if levels else "empty"
-            if self.kinds[name] == "date":
-                return _DATE
-            return "labels the rows" * int(levels > min(MOST_GUESSED_LEVELS, column.count() / 2))
+            if self.kinds[name] == "date" or levels <= min(MOST_GUESSED_LEVELS, column.count() / 2):
+                return ""
+            first = str(column.dropna().iloc[0])
+            return f"holds text such as “{first}”" if first[:1].isdigit() else "labels the rows"
         if not self.varies[name]:
             return "constant" if self.finite[name].any() else "empty"
         if name not in self.table.units:
@@ -144,7 +161,7 @@ class _Survey:
             like_index = name in self.table.unnamed or _COUNTER.fullmatch(name)
             if like_index and np.all(np.diff(values) == 1):
                 return _ROW_COUNTER
-            if _IDENTIFIER.fullmatch(name) and not np.any(values[self.finite[name]] % 1):
+            if _IDENTIFIER.fullmatch(name) and self.is_whole(name):
                 return "an identifier"
         if len(self.numeric) > 2 and _UNCERTAINTY.fullmatch(name):
             return "looks like an uncertainty"
@@ -169,6 +186,11 @@ def as_table(data: Table | pd.DataFrame) -> Table:
     """Accept a caller's own frame, whose labels may be numbers and whose numbers may be objects."""
     if isinstance(data, Table):
         return data
+    if not isinstance(data, pd.DataFrame):
+        raise PotguiError(
+            f"Expected a DataFrame or a table, not a {type(data).__name__}. "
+            "To read a file, use potgui.read_table."
+        )
     names = [str(label) for label in data.columns]
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)

@@ -13,7 +13,7 @@ import pandas as pd
 
 from potgui.data.table import Table
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse
+from potgui.formula.parser import parse, split_equation
 from potgui.formula.tree import Expr, column_names, evaluate
 
 DEFAULT_RANGE = (0.0, 1.0)
@@ -35,7 +35,7 @@ class Recipe:
 
     @property
     def truth(self) -> Expr:
-        return parse(self.formula, None)
+        return parse(split_equation(self.formula)[1], None)
 
     @property
     def inputs(self) -> list[str]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from potgui.formula.printing import TEXT, quoted
-from potgui.formula.tree import Expr
+from potgui.formula.tree import Expr, column_names
 from potgui.learn.problem import Problem
 
 
 def equation(formula: Expr, problem: Problem) -> str:
-    return f"{quoted(problem.target)} = {TEXT.write(formula)}"
+    dates = [name for name in column_names(formula) if name in problem.origins]
+    legend = "".join(f"\nwith {quoted(name)} in {problem.units[name]}" for name in dates)
+    return f"{quoted(problem.target)} = {TEXT.write(formula)}{legend}"

@@ -6,6 +6,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection
+from itertools import islice
 from typing import NamedTuple
 
 from potgui.errors import PotguiError
@@ -67,6 +68,14 @@ def parse(
     if not all(math.isfinite(node.value) for node in walk(expr) if isinstance(node, Number)):
         raise PotguiError("A number in the formula is too large. The largest is about 1e308.")
     return expr
+
+
+def split_equation(text: str) -> tuple[str | None, str]:
+    """The name on the left of "y = ...", if there is one, and the right-hand side."""
+    match [_token(found) for found in islice(_TOKEN.finditer(text), 2)]:
+        case [_Token("name" | "quoted", name, _), _Token("sign", "=", position)]:
+            return name, text[position + 1 :]
+    return None, text
 
 
 def unknown_column(name: str, names: Collection[str]) -> PotguiError:

@@ -256,7 +256,10 @@ class Actions(QObject):
             self._window, "Save the table", suggestion, "CSV (*.csv)"
         )
         if name:
-            self._document.save_table(Path(name))
+            path = Path(name)
+            with_suffix = path if path.suffix else path.with_suffix(".csv")
+            # The dialog has asked before replacing only the name that was typed.
+            self._document.save_table(path if with_suffix.exists() else with_suffix)
 
     def _copy(self, format: str) -> None:
         result = self._document.result

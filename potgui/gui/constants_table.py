@@ -7,6 +7,7 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from potgui.data.reading.numerals import typed_number
 from potgui.errors import PotguiError
 from potgui.formula.printing import rounded
 from potgui.formula.tree import Number
@@ -80,7 +81,7 @@ class ConstantsTable(QTableWidget):
         for name in self.names:
             if text := self._typed.get((name, place), "").strip():
                 try:
-                    numbers[name] = float(text.replace("−", "-"))
+                    numbers[name] = typed_number(text)
                 except ValueError:
                     raise PotguiError(
                         f"For {name}, “{text}” is not a number such as 1.5e-3."

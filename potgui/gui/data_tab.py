@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter, QTableView, QToolButton
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QToolButton
 
 from potgui.data.edits import Derive, Exclude, Rename, SetUnit
 from potgui.formula.tree import Expr
@@ -12,8 +12,8 @@ from potgui.gui.columns_panel import role_menu
 from potgui.gui.document import Document
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.reading_panel import ReadingPanel
-from potgui.gui.table_header import TableHeader
 from potgui.gui.table_model import TableModel
+from potgui.gui.table_view import TableView
 from potgui.gui.widgets import STRETCH, Label, Panel, boxed, button, column, described, row
 
 SHOWN_NOTES = 2
@@ -38,14 +38,8 @@ class DataTab(Panel):
         self.show_raw.toggled.connect(self.reading.setVisible)
 
         self.model = TableModel(document)
-        self.view = described(QTableView(wordWrap=False), name="Table")
-        self.view.setTabKeyNavigation(False)
-        self.view.setCornerButtonEnabled(False)
-        self.view.setHorizontalHeader(header := TableHeader(self.model))
-        self.view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.setModel(self.model)
-        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.view = TableView(document, self.model)
+        header = self.view.horizontalHeader()
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._offer_roles)
@@ -124,6 +118,9 @@ class DataTab(Panel):
         self.save.setVisible(self.reload.isHidden())
         self.new_formula.set_names(frame.columns)
         self.model.show(data)
+        for place, dtype in enumerate(frame.dtypes):
+            if dtype.kind == "M":
+                self.view.setColumnWidth(place, self.fontMetrics().horizontalAdvance("0" * 21))
         self.view.viewport().update()
         self.view.horizontalHeader().viewport().update()
         self._show_selection()

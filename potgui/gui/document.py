@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from potgui.data.dataset import Dataset, Edit
+from potgui.data.edits import SetCell
 from potgui.data.examples import Example
 from potgui.data.reading import read_table, read_text
 from potgui.data.roles import Role
@@ -51,6 +52,7 @@ class Document(QObject):
         self.notice: Notice | None = None
         self.viewed_cycle: int | None = None  # None for the latest
         self.multiply_out = False
+        self._saved: Dataset | None = None
         self.job: Job | None = None
         self._on_delivery: Callable[[Any], None] = print
         self._retry: Callable[..., None] = print
@@ -113,8 +115,21 @@ class Document(QObject):
 
     def save_table(self, path: Path) -> None:
         assert self.data
-        table = self.data.table
-        self._start_single_job(lambda _: write_csv(table, path), lambda _: self.changed.emit())
+        data = self.data
+
+        def saved(_: None) -> None:
+            self._saved = data
+            left_out = f"Saved {path.name} without the excluded rows ({len(data.excluded):,})."
+            self.tell(Notice(left_out) if data.excluded else None)
+
+        self._start_single_job(lambda _: write_csv(data.table, path, data.excluded), saved)
+
+    @property
+    def has_unsaved_cells(self) -> bool:
+        """Whether values were typed into the table that are in no file."""
+        saved = self._saved.edits if self._saved else ()
+        edits = self.data.edits if self.data else ()
+        return any(isinstance(edit, SetCell) and edit not in saved for edit in edits)
 
     def _show_new(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
         settings = replace(self.workspace.settings, method=method, effort=1)
@@ -135,12 +150,12 @@ class Document(QObject):
 
     # Edits
 
-    def edit_data(self, edit: Edit) -> bool:
+    def edit_data(self, *edits: Edit) -> bool:
         def edited(now: Workspace) -> Workspace:
             assert now.data
-            return replace(now, data=now.data.edited(edit))
+            return replace(now, data=reduce(Dataset.edited, edits, now.data))
 
-        return self._attempt(edit.label, edited)
+        return self._attempt(edits[0].label, edited)
 
     def set_settings(self, **changes: Any) -> bool:
         return self._attempt(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
 
 from potgui.errors import PotguiError
 from potgui.formula.printing import LABEL
-from potgui.formula.tree import Expr, Sum, as_power, column_names, factors
+from potgui.formula.tree import ONE, Expr, Sum, as_power, column_names, factors
 from potgui.gui.actions import Actions
 from potgui.gui.document import Document
 from potgui.gui.formula_view import FormulaView
@@ -25,6 +25,7 @@ from potgui.gui.widgets import (
     row,
     tooltip,
 )
+from potgui.learn.records import Stop
 from potgui.recovery import compare
 from potgui.result import Result
 
@@ -118,11 +119,14 @@ class FormulaPanel(Panel):
         self.multiply_out.setChecked(document.multiply_out)
         self.r_squared.setText(f"R² {result.r_squared_text}")
         self.rmse.setText(f"RMSE {result.rmse:.3g} {problem.units.get(problem.target, '')}".strip())
-        names = [name for name in (problem.target, *column_names(formula)) if name in problem.units]
         errors = "relative errors" * (result.model.errors == "relative")
-        units = ", ".join(f"{name} in {problem.units[name]}" for name in names)
         self.size_and_units.setText(
-            " · ".join(filter(None, [counted(len(result.model.features), "term"), errors, units]))
+            " · ".join(
+                filter(
+                    None,
+                    [counted(len(result.model.features), "term"), errors, result.units_summary],
+                )
+            )
         )
         if truth:
             self.truth.setToolTip(
@@ -135,6 +139,13 @@ class FormulaPanel(Panel):
             return f"Showing cycle {document.viewed_cycle} of {len(result.cycles)}."
         if document.workspace.is_stale:
             return "Out of date: the data or settings have changed. Press Fit."
+        if (
+            result
+            and result.stop is Stop.NO_GAIN
+            and result.model.terms == [ONE]
+            and not result.is_edited
+        ):
+            return "No term does better than chance on these rows. Add one, or try My formula."
         return ""
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetIt
 
 from potgui.data.roles import Role
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse
+from potgui.formula.parser import parse, split_equation
 from potgui.formula.printing import LABEL, TEXT
 from potgui.formula.tree import Expr, column_names
 from potgui.gui.constants_table import ConstantsTable
@@ -24,7 +24,7 @@ from potgui.gui.widgets import (
     row,
     tooltip,
 )
-from potgui.learn.typed.records import TypedFit
+from potgui.learn.typed.records import TypedFit, TypedModel
 from potgui.learn.typed.usual import USUAL, in_celsius, in_kelvin, usual_model
 
 LISTED_FITS = 3  # in sight at once
@@ -51,6 +51,7 @@ class ModelTab(Panel):
         )
         self.formula = FormulaEdit("Your formula, such as a*exp(-b/T)", self._parse)
         self.formula.line.textChanged.connect(self._list_names)
+        document.opened.connect(self._clear)
         self.formula.accepted.connect(self._fit)
         self.names = Caption()
         self.constants = ConstantsTable()
@@ -102,8 +103,18 @@ class ModelTab(Panel):
         self._list_names()
         self._list_fits()
 
+    def _clear(self) -> None:
+        self.constants.fill_in(TypedModel(""))
+        self.usual.setCurrentIndex(-1)
+        self.formula.line.clear()
+
     def _parse(self, text: str) -> Expr:
-        return parse(text, self.document.data.roles.of if self.document.data else (), None, True)
+        return parse(
+            split_equation(text)[1],
+            self.document.data.roles.of if self.document.data else (),
+            None,
+            True,
+        )
 
     def _list_names(self) -> None:
         data, fit = self.document.data, self._shown_fit

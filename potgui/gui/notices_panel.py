@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QFrame, QToolButton
 
-from potgui.data.edits import SetRole, TreatAsGap
+from potgui.data.dataset import sentinel_doubt
+from potgui.data.edits import FillDown, SetRole, TreatAsGap
 from potgui.data.roles import Role
 from potgui.gui import theme
 from potgui.gui.document import Document
@@ -49,7 +50,7 @@ class NoticesPanel(Panel):
             return []
         doubts = [
             Notice(
-                f"“{name}” holds {value:g}, which instruments often write for a missing value.",
+                sentinel_doubt(name, value),
                 {"Treat it as a gap": partial(document.edit_data, TreatAsGap(name, value))},
             )
             for name, value in data.sentinels.items()
@@ -63,6 +64,14 @@ class NoticesPanel(Panel):
             for name, reason in data.roles.reasons.items()
             if "% empty" in reason
         ][:1]
+        doubts += [
+            Notice(
+                f"“{name}” is filled in only where it changes, as merged cells are saved.",
+                {"Fill it down": partial(document.edit_data, FillDown(name))},
+            )
+            for name in data.roles.reasons
+            if FillDown.suits(data.table.frame[name])
+        ]
         for question in data.source.reading.questions if data.source.reading else ():
             answers = {
                 label: partial(document.reread, **{question.option: value})

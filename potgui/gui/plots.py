@@ -31,7 +31,7 @@ class Plot(QWidget):
         self.canvas.hideButtons()
         for side in ("bottom", "left"):
             self.canvas.getAxis(side).enableAutoSIPrefix(False)
-        self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 14, 3)
+        self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 18, 3)
         self.hint = Hint()
         self._pages = QStackedLayout()
         self._pages.addWidget(self.hint)
@@ -107,11 +107,14 @@ class Bars(Plot):
         self.bars.setOpts(
             y=list(range(len(top))), width=values, brushes=colours, pen=pg.mkPen(None)
         )
-        labels = [self.shortened(label, self.width() // 2) for label in labels]
-        self.canvas.getAxis("bottom").setStyle(maxTickLevel=0)
+        labels = [self.shortened(label, int(0.6 * self.width())) for label in labels]
+        low, high = min(0, *values), max(0, *values)
+        ends = {0.0, *(float(f"{end:.2g}") for end in (low, high) if abs(end) > (high - low) / 4)}
+        self.canvas.getAxis("bottom").setTicks([[(end, f"{end:g}") for end in sorted(ends)]])
+        self.canvas.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         axis = self.canvas.getAxis("left")
         axis.setStyle(tickLength=0, textFillLimits=[(0, 10)])
         axis.setTicks([list(enumerate(labels))])
         axis.setWidth(max(map(self.fontMetrics().horizontalAdvance, labels)) + 12)
-        self.canvas.setXRange(min(0, *values), max(*values, 1e-3) * 1.03, padding=0)
+        self.canvas.setXRange(1.06 * low, 1.06 * high if low < high else 1, padding=0)
         self.canvas.setYRange(-0.6, max(len(top), min(room, 5)) - 0.4, padding=0)

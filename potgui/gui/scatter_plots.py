@@ -91,7 +91,9 @@ class Scatter(Plot):
     ) -> None:
         self._x, self._y = x, y
         unit = problem.units.get(problem.target)
-        name = self.shortened(problem.target, 150)
+        name = self.shortened(
+            problem.target, self.width() - 190 - self.fontMetrics().horizontalAdvance(unit or "")
+        )
         upright = f"{up} {name}" if self.height() > 300 else up.removesuffix(" in")
         self.show_axes(with_unit(f"{across} {name}", unit), with_unit(upright, unit))
         rows = np.arange(0, len(x), len(x) // MOST_POINTS + 1)

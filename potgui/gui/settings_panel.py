@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from potgui.data.reading.numerals import typed_number
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, boxed, column, described
@@ -156,7 +157,7 @@ class SettingsPanel(Panel):
             return
         line.setModified(False)
         try:
-            value = float(line.text())
+            value = typed_number(line.text())
         except ValueError:
             self.document.tell(Notice(f"“{line.text()}” is not a number such as 0.001 or 1e-6."))
         else:

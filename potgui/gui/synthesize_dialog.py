@@ -19,9 +19,10 @@ from PySide6.QtWidgets import (
 )
 
 from potgui.data.examples import EXAMPLES, Example
+from potgui.data.reading.numerals import typed_number
 from potgui.data.synthesis import DEFAULT_RANGE, Recipe, synthesize
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse
+from potgui.formula.parser import split_equation
 from potgui.gui.document import Document
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.widgets import Label, boxed, column, described, row
@@ -39,7 +40,7 @@ class SynthesizeDialog(QDialog):
         self.preset = described(QComboBox(), "Fill in the form from one of the examples.")
         for example in (OWN, *EXAMPLES):
             self.preset.addItem(example.title, example)
-        self.formula = FormulaEdit("For example 2 + 3*x1*x2", lambda text: parse(text, None))
+        self.formula = FormulaEdit("For example 2 + 3*x1*x2", lambda text: Recipe(text).truth)
         self.formula.setToolTip("Every name in the formula becomes an input column.")
         self.ranges = described(
             QTableWidget(0, 2), "Each input is drawn evenly between these values."
@@ -75,7 +76,7 @@ class SynthesizeDialog(QDialog):
         form = QFormLayout()
         fields = {
             "&Preset": self.preset,
-            "&Formula": self.formula,
+            "F&ormula": self.formula,
             "Input r&anges": self.ranges,
             "": self.standardised,
             "&Rows": self.rows,
@@ -100,7 +101,6 @@ class SynthesizeDialog(QDialog):
         self._typed_ranges = {
             name: [f"{end:g}" for end in ends] for name, ends in recipe.ranges.items()
         }
-        self.formula.target = recipe.target
         self.formula.line.setText(recipe.formula)
         self.standardised.setChecked(recipe.standardised)
         self.rows.setValue(recipe.rows)
@@ -112,6 +112,9 @@ class SynthesizeDialog(QDialog):
 
     def _list_inputs(self) -> None:
         self.problem.say("")
+        left = split_equation(self.formula.text())[0]
+        self.formula.target = left or self.preset.currentData().recipe.target
+        self.formula.update_preview()
         try:
             names = Recipe(self.formula.text()).inputs
         except PotguiError:
@@ -130,7 +133,7 @@ class SynthesizeDialog(QDialog):
     def _range(self, name: str) -> tuple[float, float]:
         low, high = self._typed_ranges[name]
         try:
-            return float(low), float(high)
+            return typed_number(low), typed_number(high)
         except ValueError:
             raise PotguiError(
                 f"The range of “{name}” needs two numbers, such as 0.5 and 2e3."
@@ -142,6 +145,7 @@ class SynthesizeDialog(QDialog):
             recipe = replace(
                 example.recipe,
                 formula=self.formula.text(),
+                target=self.formula.target,
                 rows=self.rows.value(),
                 ranges={name: self._range(name) for name in Recipe(self.formula.text()).inputs},
                 distractors=self.distractors.value(),

@@ -45,6 +45,7 @@ class TermTree(QTreeWidget):
         self.setItemDelegateForColumn(IMPORTANCE, _BarDelegate(self))
         self.setUniformRowHeights(True)
         self.setIndentation(14)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
@@ -163,6 +164,7 @@ class _Rows:
         for ban in self.result.steering.pruned:
             items.append(item := self.item(ban.term))
             item.takeChildren()
+            item.setText(COEFFICIENT, "")
             if isinstance(ban, Cut) and ban.part != ban.term:
                 item.setText(NAME, f"{term_label(ban.part)} from {item.text(NAME)}")
             elif ban.multiples:

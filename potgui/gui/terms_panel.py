@@ -53,6 +53,7 @@ class TermsPanel(Panel):
         )
         self.typed = FormulaEdit("Add a term, such as x1*x2", self._parse)
         self.typed.setToolTip("A term that you add is fitted at once, and pinned.")
+        document.opened.connect(self.typed.line.clear)
         self.typed.accepted.connect(self._add)
         self.add = button("Add", "Put the typed term into the formula, and refit.", self._add)
 

@@ -29,6 +29,7 @@ class Problem:
     root_weights: np.ndarray  # their squares average one
     rows: np.ndarray  # where the rows stand in the table
     rows_with_gaps: int
+    ignored: Mapping[str, str]  # the reasons, for the columns that were not wanted by default
     units: Mapping[str, str]
     origins: Mapping[str, pd.Timestamp]  # a date counts seconds from its origin
 
@@ -50,8 +51,10 @@ class Problem:
     def parse(self, text: str, constants: bool = False) -> Expr:
         """A typed formula over the inputs."""
         categories = {node.name for node in self.levels}
-        expr = parse(text, self.columns, self.levels, constants)
+        expr = parse(text, [*self.columns, self.target], self.levels, constants)
         for node in walk(expr):
+            if node == Column(self.target):
+                raise PotguiError(f"“{self.target}” is the target, and cannot explain itself.")
             if isinstance(node, Column) and node.name in categories:
                 example = next(level for level in self.levels if level.name == node.name)
                 raise PotguiError(f"“{node.name}” is a category. Use a level, as in {example!r}.")
@@ -134,6 +137,7 @@ def make_problem(table: Table, roles: Roles, excluded: frozenset[int] = frozense
         root_weights=_normalised(root_weights[rows]),
         rows=rows,
         rows_with_gaps=int((wanted & ~complete).sum()),
+        ignored=roles.reasons,
         units={**table.units, **{name: f"s since {start}" for name, start in origins.items()}},
         origins=origins,
     )

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from driver import LEFT
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMessageBox
 from tables import table
 
 MESSY = """Reactor 4, morning run
@@ -182,3 +182,23 @@ def test_cancelling_a_load_keeps_the_open_table(user):
     user.bot.mouseClick(user.window.status.cancel, LEFT)
     user.bot.wait(300)
     assert user.status.startswith("run.csv")
+
+
+def test_cells_copy_and_paste_and_closing_asks_about_them(user, monkeypatch):
+    user.open("a,y\n1,2\n2,4\n3,6\n")
+    tab = click_cell(user, 1, 1)
+    QApplication.clipboard().setText("4,5\n7\n")
+    user.bot.keyClick(tab.view, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    tab.view.selectAll()
+    user.bot.keyClick(tab.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().split() == ["1.0", "2.0", "2.0", "4.5", "3.0", "7.0"]
+    with monkeypatch.context() as patch:
+        patch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
+        assert not user.window.close()
+
+
+def test_merged_cells_are_filled_down_in_one_click(user):
+    user.open("metal,T,y\nPd,1,1\n,2,2\n,4,4\nPt,1,6\n,2,7\n,4,9\n")
+    user.press("Fill it down")
+    user.press("Fit")
+    assert user.formula == "y = T + 5·[metal = Pt]"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from potgui.data.reading.summaries import find_summaries
 from potgui.data.table import DECIMALS, SEPARATORS, Question, Reading, ReadOptions, Table
 
 _MOST_COLUMN_NOTES = 10
+_MINUTES_FIRST = re.compile(r"(?i)(?<![:\w])(mm?|min):(ss?|sec)\b")  # a header's word on 12:30
 
 
 @dataclass
@@ -56,6 +58,9 @@ def assemble(grid: Grid, asked: ReadOptions, name: str, progress: Progress) -> T
         )
         if label or cells.texts or not np.isnan(cells.numbers).all()
     ]
+    for each in named:
+        if each.column.moments and _MINUTES_FIRST.search(f"{each.name} {each.unit}"):
+            each.column = convert(each.cells.with_zero_hours(), decimal, insist=False)
     named = _with_days_and_times_joined(named)
     date_order = _settle_dates(named, lines, asked, report)
     _tell_odd_shape(section, grid, asked, report)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,7 @@ _RARE_WORDS = 0.2
 _FEW_WORDINGS = 3
 _GAPS_IN_TEXT = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"}  # '-' may be a level
 _WITH_UNIT = re.compile(r"(.*\d)(?:\s(\S.*)|(°.?|[a-zµμ]\w{1,3}))")
+_TWO_PARTS = re.compile(r"^(\d\d?):(\d\d)$")
 _SYMBOL = re.compile(f"[{SYMBOLS}]")
 
 
@@ -49,6 +50,11 @@ class Cells:
         rows = (np.cumsum(~dropped) - 1)[self.rows[kept]]
         texts = [text for text, keep in zip(self.texts, kept, strict=True) if keep]
         return Cells(self.numbers[~dropped], rows, texts, self.kinds[kept])
+
+    def with_zero_hours(self) -> Cells:
+        """Times of two parts as minutes and seconds."""
+        padded = [_TWO_PARTS.sub(lambda m: f"0:{m[1]:0>2}:{m[2]}", text) for text in self.texts]
+        return replace(self, texts=padded)
 
     def of_kind(self, *kinds: str) -> Iterator[tuple[int, str]]:
         for at in np.flatnonzero(np.isin(self.kinds, kinds)).tolist():

@@ -93,7 +93,8 @@ def _spans(row: Row, pattern: Pattern) -> bool:
     if columns == 1:
         return pattern.misfits(row) == 1 and (row.filled == 1 or pattern.fields > 1)
     lacks_only_corner = row.kinds[0] == EMPTY and row.filled == columns - 1
-    return lacks_only_corner or 2 * row.filled > columns
+    names_steady = len(pattern.steady_columns) > 1 and all(map(row.cell, pattern.steady_columns))
+    return lacks_only_corner or names_steady or 2 * row.filled > columns
 
 
 def _continues(row: Row, below: Row, pattern: Pattern) -> bool:

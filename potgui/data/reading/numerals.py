@@ -48,6 +48,16 @@ def parse_number(text: str, decimal: str) -> float | None:
             return None
 
 
+def typed_number(text: str) -> float:
+    """One number on its own, with either decimal mark. Like `float`, it raises ValueError."""
+    text = text.strip()
+    if (value := parse_number(text, decimal_shown(text) or ".")) is None or (
+        "," in text and is_ambiguous(text)
+    ):
+        raise ValueError(text)
+    return value
+
+
 def decimal_shown(text: str) -> str | None:
     """The only decimal mark with which the text is a number: ',' for 0,001 but None for 1,234."""
     if "." not in text and "," not in text:

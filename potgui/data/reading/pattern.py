@@ -15,6 +15,7 @@ from potgui.data.reading.cells import DATE, EMPTY, GAP, MARK, NUMBER, TEXT, Row,
 _SETTING_WEIGHT = 0.2
 _COMMENT_WEIGHT = 0.1
 _LONE_ROW_DISCOUNT = 0.9  # a make-up that occurs once is hardly a table, however wide
+_STEADY_SHARE = 0.8
 _PROSE_WORDS = 3  # a lone cell of so many words is a remark rather than a sample's name
 _DIGITS = re.compile(r"\d+")
 # What a column of names is called, and a sample is not.
@@ -38,6 +39,7 @@ class Pattern:
     fields: int  # how many fields a data row usually has
     values: int  # how many of them are usually numbers or dates
     label_shapes: frozenset[str] = frozenset()  # of the names in the first column, as 'S0'
+    steady_columns: tuple[int, ...] = ()  # filled in most rows, unlike notes beside the table
     _misfits: dict[str, int] = field(default_factory=dict, compare=False)
 
     @cached_property
@@ -114,7 +116,9 @@ def find_pattern(rows: Sequence[Row]) -> Pattern | None:
     kinds = "".join(_vote(voters, column) for column in range(fields))
     labels = (rows[at].cells[0] for at in places if typical[0] == TEXT)
     shapes = frozenset(_shape(label) for label in labels if not is_corner_word(label))
-    return Pattern(kinds, fields, min(seed.values, count_values(kinds)), shapes)
+    filled = [sum(n for k, n in voters.items() if k[at : at + 1].strip()) for at in range(fields)]
+    steady = tuple(at for at, rows in enumerate(filled) if rows > _STEADY_SHARE * voters.total())
+    return Pattern(kinds, fields, min(seed.values, count_values(kinds)), shapes, steady)
 
 
 def _weight(kinds: str, rows: float) -> float:

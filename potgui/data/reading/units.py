@@ -58,9 +58,14 @@ def split_unit(label: str) -> tuple[str, str]:
     if label not in _RATIOS:
         for match in re.finditer(r"/|, ", label):
             name, unit = label[: match.start()].strip(), label[match.end() :].strip()
-            if name and is_unit(unit) and name.count("(") == name.count(")"):
+            if _is_name(name) and is_unit(unit):
                 return _with_numerator(name, unit) if match[0] == "/" else (name, unit)
     return label, ""
+
+
+def _is_name(text: str) -> bool:
+    """In 1/T and 10^3/T the slash divides."""
+    return bool(re.search(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]", text)) and text.count("(") == text.count(")")
 
 
 def _holds_unit(before: str, brackets: str, after: str) -> bool:

@@ -51,7 +51,8 @@ class _Search:
         task, space = self.task, self.space
         is_sample = problem is not task.problem
         rows = Rows(space, problem)
-        floor = task.exact * problem.total + 1e-300
+        total = problem.total or 1  # a sample may be constant
+        floor = task.exact * total
         # Past half the rows, the best of many candidates fits noise too well to be judged.
         most = min(task.settings.max_terms, len(problem) // 2 + 2, len(problem) - 1)
         working, best_price, stalls = self.best, math.inf, 0
@@ -59,10 +60,10 @@ class _Search:
         while True:
             pool = Pool(rows, working, runners_up, wide=stalls > 0)
             costs = rows.costs(pool.monomials)
-            market = Market(costs, self.fixed, len(problem), floor, most, task.checkpoint)
+            market = Market(costs, self.fixed, len(problem), total, floor, most, task.checkpoint)
             if best_price == math.inf and len(working) <= max(most, self.fixed):
                 best_price = market.price(pool.span)
-            span, beyond = market.improved(pool.span)
+            span, beyond = market.improved(pool.span, best_price)
             runners_up = list(pool.best(span, RUNNERS_UP))
             shares = pool.best(pool.span, SHOWN_CANDIDATES)
             candidates = {space.term(monomial): share for monomial, share in shares.items()}

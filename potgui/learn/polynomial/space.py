@@ -22,6 +22,7 @@ Monomial = tuple[int, ...]  # sorted places in `Space.atoms`, repeated for power
 FAR_FROM_ZERO = 4
 # and only so from here on, where the powers of the raw column cannot be told apart.
 TOO_FAR = 1e4
+FEW_ROWS = 8  # with so few, chance often lets a curve beat a straight line, so it costs more
 EXTRA_COST = 0.5  # between equal fits, plain inputs read better than the other atoms
 
 
@@ -82,7 +83,7 @@ class Space:
     def allowed(self, monomials: Iterable[Monomial]) -> list[Monomial]:
         highest = self.task.settings.max_degree
         short = [monomial for monomial in monomials if len(monomial) <= highest]
-        if self.shift_of or self.task.steering.pruned or self._may_overflow:
+        if self.shift_of or self._switches or self.task.steering.pruned or self._may_overflow:
             return list(filter(self._is_allowed, short))
         return short
 
@@ -91,6 +92,7 @@ class Space:
             steering = self.task.steering
             self._allowed[monomial] = (
                 not any(self.shift_of.get(place) in monomial for place in monomial)
+                and not any(monomial.count(place) > 1 for place in self._switches & {*monomial})
                 and not (self._may_overflow and self._overflows(monomial))
                 and not (steering.pruned and not steering.allows(self.term(monomial)))
             )
@@ -100,6 +102,12 @@ class Space:
     def scales(self) -> np.ndarray:
         values = map(self.task.problem.values, self.atoms)
         return power_of_two(np.array([np.abs(column).max() for column in values]))
+
+    @cached_property
+    def _switches(self) -> set[int]:
+        """The atoms that are only ever 0 or 1, whose powers are themselves."""
+        columns = enumerate(map(self.task.problem.values, self.atoms))
+        return {place for place, c in columns if c[0] in (0, 1) and np.isin(c, (0, 1)).all()}
 
     @cached_property
     def _may_overflow(self) -> bool:
@@ -159,7 +167,8 @@ class Rows:
         """A term pays for its coefficient, and for being picked from all those of its degree."""
         coefficient = 1.5 * math.log(len(self.problem))
         rivals = math.comb(max(self.space.input_count, 1) + degree - 1, degree)
-        return coefficient + 2 * math.log(rivals) + degree
+        curvature = max(degree - 1, 0) * FEW_ROWS / len(self.problem)
+        return coefficient + 2 * math.log(rivals) + degree + curvature
 
 
 def _atoms_of(term: Expr) -> list[Expr]:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import linalg
 
 from potgui.errors import PotguiError
+from potgui.formula.parser import split_equation
 from potgui.formula.rewriting import substituted
 from potgui.formula.tree import ONE, PI, Expr, Number, column_names, factors, multiply, summands
 from potgui.learn.laws.weighting import reweighted, sizes
@@ -32,7 +33,10 @@ def fit_typed(
     errors: str = "constant",
     checkpoint: Callable[[], None] = lambda: None,
 ) -> tuple[Model, TypedFit]:
-    formula = problem.parse(typed.formula, constants=True)
+    left, right = split_equation(typed.formula)
+    if left not in (None, "y", problem.target):
+        raise PotguiError(f"The formula is for “{left}”, but the target is “{problem.target}”.")
+    formula = problem.parse(right, constants=True)
     names = [name for name in column_names(formula) if name not in problem.columns]
     _check(problem, typed, names)
 
@@ -62,8 +66,6 @@ def fit_typed(
 
 
 def _check(problem: Problem, typed: TypedModel, names: list[str]) -> None:
-    if problem.target in names:
-        raise PotguiError(f"“{problem.target}” is the target. Type the right-hand side without it.")
     for name in (*typed.fixed, *typed.bounds, *typed.start):
         if name not in names:
             raise PotguiError(f"“{name}” is not a constant of the formula: {', '.join(names)}.")

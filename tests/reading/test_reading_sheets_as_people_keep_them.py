@@ -1,0 +1,24 @@
+import pytest
+
+import potgui
+from potgui.data.reading import read_text
+
+
+@pytest.mark.parametrize("name", ["1/T", "1000/T", "10^3/T", "10³/T", "1/V", "1/S"])
+def test_a_reciprocal_is_a_name(name):
+    table = read_text(f"{name},ln k\n3.0,-5\n3.1,-5.6\n3.2,-6.2\n")
+    assert (list(table.frame), table.units) == ([name, "ln k"], {})
+
+
+def test_notes_beside_the_table_do_not_join_the_fit():
+    rows = ["0,1,,slope,2", "1,3,,intercept,1", "2,5,,R2,0.999", "3,7,,,", "4,9,,,", "5,11,,,"]
+    table = read_text("\n".join(["conc,Abs,,,", *rows]))
+    assert potgui.fit(table).export() == "Abs = 1 + 2*conc"
+
+
+@pytest.mark.parametrize(
+    ("name", "step"), [("t (mm:ss)", 30), ("t [min:sec]", 30), ("t (hh:mm)", 1800)]
+)
+def test_the_header_says_whether_a_time_starts_with_minutes(name, step):
+    times = read_text(f"{name},A\n0:00,1\n0:30,2\n1:00,4\n").frame.iloc[:, 0]
+    assert times.diff().dt.total_seconds()[1:].tolist() == [step, step]
