@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from potgui.learn.laws.jury import Jury
-from potgui.learn.laws.method import GUIDE_TERMS, LawSearch
+from potgui.learn.laws.method import GUIDE_TERMS, LawSearch, is_sparse
 from potgui.learn.laws.translate import is_monomial
 from potgui.learn.laws.weighting import reweighted, sizes
 from potgui.learn.polynomial import polynomial
@@ -26,7 +26,7 @@ def auto(task: Task) -> Iterator[Cycle]:
         yield cycle
         if len(search.guide.terms) >= GUIDE_TERMS:
             break
-    if not (jury.is_exact and _is_short(search)):
+    if not (jury.is_exact and is_sparse(jury.leader.model)):
         yield from islice(laws, QUICK_CYCLES)
     if not jury.is_exact:
         yield from polynomials
@@ -34,14 +34,6 @@ def auto(task: Task) -> Iterator[Cycle]:
             yield from _polynomials(search, jury.leader.model.errors)
         yield from laws
     yield search.last_cycle()
-
-
-def _is_short(search: LawSearch) -> bool:
-    """A long series in one input can be exact to within the tolerance, and still hide a law."""
-    from potgui.learn.laws.screening import inputs_of
-
-    terms = search.jury.leader.model.terms
-    return len(terms) <= 3 + 2 * len(inputs_of(terms))
 
 
 def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:

@@ -45,7 +45,7 @@ class Settings:
     time_limit: float = 60.0  # seconds; a backstop, since effort is counted in work
     errors: str = "auto"  # one of ERRORS; relative errors are proportional to the target
     functions: frozenset[str] = frozenset(OPERATIONS)
-    max_size: int = 40  # of a law: its columns, functions and fitted numbers, counted at each use
+    max_size: int = 60  # of a law: its columns, functions and fitted numbers, counted at each use
     effort: int = 1  # each step up gives the law search more work, and other shapes to try
 
     def __post_init__(self) -> None:

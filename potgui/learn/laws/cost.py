@@ -25,6 +25,7 @@ _SIZES |= {5: 5.5, 6: 5.5} | dict.fromkeys(range(7, 15), 7.5)
 EXPONENT = {0.0: -COLUMN} | {
     float(sign * size): cost + 0.5 * (sign < 0) for size, cost in _SIZES.items() for sign in (1, -1)
 }
+_SETTLED = {power: power for power in EXPONENT}
 
 
 def exponent_cost(power: float) -> float:
@@ -89,9 +90,5 @@ def form(shape: Shape) -> Hashable:
 
 
 def term_form(term: Term) -> tuple[tuple, tuple]:
-    factors = tuple((name, _blank(power), form(inner)) for name, inner, power in term.factors)
-    return factors, tuple(map(_blank, term.powers))
-
-
-def _blank(power: float) -> float:
-    return power if power in EXPONENT else math.inf
+    factors = [(name, _SETTLED.get(p, math.inf), form(inner)) for name, inner, p in term.factors]
+    return tuple(factors), tuple([_SETTLED.get(power, math.inf) for power in term.powers])

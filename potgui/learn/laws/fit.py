@@ -54,7 +54,7 @@ class Layout:
         # Beside an exponential, a coefficient moves by factors, as the exponential does.
         self.geometric = np.array([any(f[0] == "exp" for f in t.factors) for t in self.terms])
         self._free(powers)
-        self.work = 14 + (count + 4 * len(self.factors)) * (1 + rows.count / 400)
+        self.work = 22 + (count + 4 * len(self.factors)) * (0.6 + rows.count / 400)
 
     def _number(self, shape: Shape, function: str | None) -> None:
         first = len(self.terms)

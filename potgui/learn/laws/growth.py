@@ -10,18 +10,22 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from potgui.learn.laws.cost import cost
 from potgui.learn.laws.fit import Fit, fit
-from potgui.learn.laws.pieces import POWER, Pieces
+from potgui.learn.laws.pieces import BEND, OWN, POWER, WAVE, Pieces, own_pieces
+from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Put, Shape, Term, applied, plus, spliced, sums, values
+from potgui.learn.laws.tidy import raised
 
 INDEPENDENT = 1e-11  # a piece with less of its squared length off the model is lost in rounding
 GENTLE = 0.3  # a new part starts at most this large beside its neighbour, to stay defined
-LEFT = 1.003
 TRUST = 15  # rows, in weighing a piece's gain against its cost
-REPEAT = 6.0  # added to the price of a growth for each one of its kind that comes before it
-PER_PLACE = {POWER: 2, "wave": 2}  # pieces of a family that are kept; else one
-OWN = "own"  # the family of the factors that the shape has already
+NEVER_REMOVED = 0.003  # of the error: a first-order gain beyond this is not believed
+REPEAT = 6.0  # added to the rank of a growth for each one of its kind that comes before it
+AT_ONCE = 6  # places rated by one matrix product
+KEPT = {POWER: 2, WAVE: 2, OWN: 2}  # pieces of a family at one place; else one
+BEND_POWERS = np.array([-4, -2, -1, 1, 2, 4], float)
+
+Rating = tuple[np.ndarray, np.ndarray]  # of each piece: the share of error removed, the coefficient
 
 
 @dataclass(frozen=True)
@@ -32,71 +36,101 @@ class Place:
     put: Put
     term: int | None
     pull: np.ndarray  # how the model moves with a piece here
-    room: float  # the size that a piece here is measured against
+    room: float = 1.0  # the size that a piece here is measured against
 
 
 @dataclass(frozen=True)
 class Growth:
-    shape: Shape
-    piece: Term
+    place: Place
+    pieces: Pieces
+    index: int
+    family: str
+    way: str
     share: float  # of the error that it would remove, to first order
+    step: float  # the coefficient at which it would
     rank: float  # low comes first
-    kind: tuple[str, int]
+
+    @property
+    def piece(self) -> Term:
+        return self.pieces.piece(self.index)
+
+    def shape(self, rows: Rows) -> Shape:
+        """The grown shape. To first order, every way to join a piece does the same."""
+        place, column = self.place, self.pieces.values[self.index]
+        size, typical = float(self.pieces.sizes[self.index]), float(np.abs(column).mean())
+        most = GENTLE / typical if self.step > 0 <= column.min() else GENTLE
+        small = self.piece.scaled(math.copysign(min(abs(self.step), most), self.step) / size)
+        if place.term is None:
+            return place.put((*place.shape, small.scaled(place.room)))
+        if self.family == BEND:
+            power = float(BEND_POWERS[np.abs(BEND_POWERS - self.step / size).argmin()])
+            factor = raised(self.piece, power)
+            factor = factor.scaled(1 / float(np.nanmedian(values((factor,), rows.columns))))
+        elif self.way == "times":
+            factor = self.piece.scaled(math.copysign(1 / typical, place.pull**2 @ column) / size)
+        elif self.way == "exp":
+            factor = applied("exp", (small,))
+        else:
+            power = {"plus": 1.0, "over": -1.0, "root": 0.5}[self.way]
+            factor = applied(BRACKET, plus(1.0, (small.scaled(1 / power),)), power)
+        return place.put(spliced(place.shape, place.term, place.shape[place.term].times(factor)))
 
 
-def growths(shape: Shape, fitted: Fit, pieces: Pieces) -> list[Growth]:
-    """Larger shapes, the most promising first but with every kind given its turn."""
-    rows = fitted.layout.rows
-    strict, relaxed = fit(shape, rows, steps=0), fit(shape, rows, relaxed=True, steps=0)
+def _ways(place: Place, family: str, column: np.ndarray) -> dict[str, float]:
+    """How a piece p may join, and what each way adds to its rank.
+
+    A term is multiplied by p (times), 1 + p (plus), 1/(1 + p) (over), exp(p) or sqrt(1 + p).
+    """
+    if place.term is None:
+        return {} if family == BEND else {"add": 0}
+    if family == POWER:  # free exponents already multiply by any power law above zero
+        return {"plus": 0, "over": 0, "exp": 0, "root": 0} | (
+            {} if column.min() > 0 else {"times": 0}
+        )
+    if family in (WAVE, OWN):
+        return {"times": 0, "plus": 3, "over": 6, "root": 9, "exp": 12}
+    if family in ("exp", "log"):
+        return {"times": 0, "plus": 3, "over": 6, "exp": 9}
+    return {"times": 0} if family == BEND else {"times": 0, "plus": 3}
+
+
+def growths(shape: Shape, rows: Rows, common: Pieces) -> list[Growth]:
+    """The most promising first, but with every kind given its turn."""
+    strict = fit(shape, rows, steps=0)
     if strict.rss == math.inf:
         return []
-    # A piece is rated twice: with the settled exponents held, and with them free to follow.
-    held = _basis(strict.slopes(), np.empty((0, rows.count)))
-    basis = np.vstack([held, _basis(relaxed.slopes(), held)])
-    ends = sorted({len(held), len(basis)})
-    residuals = np.array(
-        [strict.residual - (basis[:end] @ strict.residual) @ basis[:end] for end in ends]
-    )
-    own = _own_pieces(strict.shape)
-    own_values = np.array([values((piece,), rows.columns) for piece in own]).reshape(-1, rows.count)
-    found: list[Growth] = []
-    for place in _places(strict):
-        rows.meter.charge(200 + pieces.values.size * (len(basis) + 30) / 40_000)
-        best: dict[str, dict[int, tuple]] = {}
-        for shares, steps in _rated(
-            pieces.values, pieces.squares, place.pull, basis, ends, residuals
-        ):
-            ranks = TRUST * np.log(LEFT - shares) + pieces.costs
-            for family, span in pieces.families.items():
-                count = PER_PLACE.get(family, 1)
-                local = np.argsort(ranks[span])[:count] if count > 1 else [ranks[span].argmin()]
-                for i in (span.start + int(j) for j in local):
-                    if shares[i] > 0:
-                        best.setdefault(family, {}).setdefault(i, (ranks[i], shares[i], steps[i]))
-        for family, options in best.items():
-            for i, (rank, share, step) in options.items():
-                piece = pieces.piece(i)
-                unit = piece.scaled(1 / pieces.sizes[i])
-                for way, grown in _joined(place, family, unit, pieces.values[i], step):
-                    found.append(Growth(grown, piece, share, rank, (family, way)))
-        sizes = np.abs(own_values).max(axis=1, keepdims=True)
-        units = own_values / sizes
-        *_, (shares, steps) = _rated(units, units**2, place.pull, basis, ends, residuals)
-        for i in np.argsort(-shares)[:2]:
-            rank = TRUST * np.log(LEFT - shares[i]) + cost((own[i],)) / 2
-            unit = own[i].scaled(1 / sizes[i, 0])
-            for way, grown in _joined(place, OWN, unit, units[i], steps[i]):
-                found.append(Growth(grown, own[i], shares[i], rank, (OWN, way)))
-    return _in_turns(found)
+    rater = _Rater(strict, fit(shape, rows, relaxed=True, steps=0))
+    places = list(_places(strict))
+    found = [
+        growth
+        for pieces in (common, own_pieces(strict.shape, rows))
+        for place, ratings in zip(places, rater.rated(pieces, places), strict=True)
+        for growth in _best_at(place, pieces, ratings)
+    ]
+    found.sort(key=lambda growth: growth.rank)
+    taken: Counter[tuple] = Counter()
+
+    def turn(growth: Growth) -> float:
+        taken[kind := (growth.family, growth.way, growth.pieces is common)] += 1
+        return growth.rank + REPEAT * taken[kind]
+
+    return sorted(found, key=turn)
 
 
-def _basis(slopes: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Orthonormal rows for what the slopes reach beyond the known ones."""
-    units = slopes / (np.linalg.norm(slopes, axis=1, keepdims=True) + 1e-300)
-    for _ in range(2):  # twice is enough for orthogonality
-        units -= (units @ known.T) @ known
-    q, r, _ = linalg.qr(units.T, mode="economic", pivoting=True, check_finite=False)
-    return q.T[np.abs(r.diagonal()) > 1e-8]
+def _best_at(place: Place, pieces: Pieces, ratings: Iterator[Rating]) -> Iterator[Growth]:
+    seen = set()
+    for shares, steps in ratings:
+        ranks = TRUST * np.log(1 + NEVER_REMOVED - shares) + pieces.costs
+        ranks[shares == 0] = np.inf
+        for family, span in pieces.families.items():
+            for _ in range(KEPT.get(family, 1)):
+                i = int(span.start + ranks[span].argmin())
+                if ranks[i] < np.inf and i not in seen:
+                    seen.add(i)
+                    facts = float(shares[i]), float(steps[i])
+                    for way, extra in _ways(place, family, pieces.values[i]).items():
+                        yield Growth(place, pieces, i, family, way, *facts, ranks[i] + extra)
+                ranks[i] = np.inf
 
 
 def _places(fitted: Fit) -> Iterator[Place]:
@@ -106,61 +140,46 @@ def _places(fitted: Fit) -> Iterator[Place]:
         room = float(np.median(np.abs(fitted.terms[first : first + len(shape)]).sum(axis=0)))
         yield Place(shape, put, None, np.nan_to_num(pull * room, posinf=0, neginf=0), room)
         for i in range(len(shape)):
-            yield Place(shape, put, i, np.nan_to_num(of_terms[first + i], posinf=0, neginf=0), 1.0)
+            yield Place(shape, put, i, np.nan_to_num(of_terms[first + i], posinf=0, neginf=0))
         first += len(shape)
 
 
-def _own_pieces(shape: Shape) -> list[Term]:
-    factors = (factor for inner, _ in sums(shape) for term in inner for factor in term.factors)
-    return [applied(*factor) for factor in factors]
+class _Rater:
+    """Rates a piece twice: with the settled exponents held, and with them free to follow."""
+
+    def __init__(self, strict: Fit, relaxed: Fit) -> None:
+        self.rows = strict.layout.rows
+        held = _basis(strict.slopes(), np.empty((0, self.rows.count)))
+        self.basis = np.vstack([held, _basis(relaxed.slopes(), held)])
+        self.ends = sorted({len(held), len(self.basis)})
+        along = self.basis @ strict.residual
+        self.residuals = [strict.residual - along[:end] @ self.basis[:end] for end in self.ends]
+
+    def rated(self, pieces: Pieces, places: list[Place]) -> Iterator[Iterator[Rating]]:
+        directions = np.vstack([self.basis, *self.residuals])
+        for first in range(0, len(places), AT_ONCE):
+            pulls = np.array([place.pull for place in places[first : first + AT_ONCE]])
+            pulled = (pulls[:, None] * directions).reshape(-1, self.rows.count)
+            self.rows.meter.charge(
+                400 * len(pulls) + pieces.values.size * (len(pulled) + 60) / 35_000
+            )
+            overlaps = np.split(pulled @ pieces.values.T, len(pulls))
+            yield from map(self._ratings, overlaps, pulls**2 @ pieces.squares.T)
+
+    def _ratings(self, overlaps: np.ndarray, lengths: np.ndarray) -> Iterator[Rating]:
+        slopes = overlaps[len(self.basis) :]
+        for end, residual, slope in zip(self.ends, self.residuals, slopes, strict=True):
+            off = lengths - np.einsum("ij,ij->j", overlaps[:end], overlaps[:end])
+            steps = np.where(off > INDEPENDENT * lengths, slope / off, 0)
+            yield np.fmin(np.fmax(steps * slope / (residual @ residual), 0), 1), steps
 
 
-def _rated(table, squares, pull, basis, ends, residuals):
-    """For `pull` times each row of the table: the share of error removed, and the coefficient."""
-    overlaps = (np.vstack([basis, residuals]) * pull) @ table.T
-    lengths = squares @ pull**2
-    for end, residual, slopes in zip(ends, residuals, overlaps[len(basis) :], strict=True):
-        off = lengths - np.square(overlaps[:end]).sum(axis=0)
-        steps = np.where(off > INDEPENDENT * lengths, slopes / off, 0)
-        yield np.fmin(np.fmax(steps * slopes / (residual @ residual), 0), 1), steps
-
-
-def _joined(
-    place: Place, family: str, piece: Term, column: np.ndarray, step: float
-) -> Iterator[tuple[int, Shape]]:
-    """The ways to put in a piece of size one. To first order they all do the same."""
-    shape, i = place.shape, place.term
-    typical = float(np.abs(column).mean())
-    small = math.copysign(
-        min(abs(step), GENTLE / typical if step > 0 <= column.min() else GENTLE), step
+def _basis(slopes: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Orthonormal rows for what the slopes reach beyond the known ones."""
+    units = np.nan_to_num(
+        slopes / np.linalg.norm(slopes, axis=1, keepdims=True), posinf=0, neginf=0
     )
-    if i is None:
-        yield 0, place.put((*shape, piece.scaled(small * place.room)))
-        return
-
-    def near_one(power: float) -> Term:
-        return applied(BRACKET, plus(1.0, (piece.scaled(small / power),)), power)
-
-    factors = {2: near_one(1.0)}
-    if family != POWER or column.min() <= 0:
-        overlap = float(place.pull**2 @ column)
-        factors[1] = piece.scaled(math.copysign(1 / typical, overlap or 1))
-    if family in (POWER, OWN, "exp", "log", "wave"):
-        factors[3] = near_one(-1.0)
-        factors[4] = applied("exp", (piece.scaled(small),))
-    if family in (POWER, "wave"):
-        factors[5] = near_one(0.5)
-    for way, factor in factors.items():
-        yield way, place.put(spliced(shape, i, shape[i].times(factor)))
-
-
-def _in_turns(found: list[Growth]) -> list[Growth]:
-    taken: Counter[object] = Counter()
-    ranks = []
-    found.sort(key=lambda growth: growth.rank)
-    for growth in found:
-        family, way = growth.kind
-        extra = 0 if family == POWER or way < 2 else 3 * (way - 1)
-        ranks.append(growth.rank + extra + REPEAT * taken[growth.kind])
-        taken[growth.kind] += 1
-    return [found[i] for i in np.argsort(ranks, kind="stable")]
+    for _ in range(2):  # twice is enough for orthogonality
+        units -= (units @ known.T) @ known
+    q, r, _ = linalg.qr(units.T, mode="economic", pivoting=True, check_finite=False)
+    return q.T[np.abs(r.diagonal()) > 1e-8]

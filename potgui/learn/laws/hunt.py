@@ -40,7 +40,6 @@ class Hunt:
         scouted = sample(jury.problem, count, self.atoms, number)
         self.pool = Pool(
             self._rows(reweighted(scouted, blended(scouted.y, blend))),
-            jury.task.settings.functions,
             self._allows,
             number,
         )
@@ -65,7 +64,7 @@ class Hunt:
         return to_shape(add(*terms), self.atoms)
 
     def _rows(self, problem: Problem) -> Rows:
-        return Rows(problem, self.atoms, self.pinned, self.jury.task.exact, self.meter)
+        return Rows(problem, self.atoms, self.pinned, self.jury.task, self.meter)
 
     def _allows(self, shape: Shape) -> bool:
         settings, steering = self.jury.task.settings, self.jury.task.steering
@@ -121,7 +120,7 @@ class Hunt:
             return False
         self.best = price, best, errors
         terms = [*self.pinned, *self._terms(best.shape)]
-        self.meter.charge(30 * best.fit.layout.work * len(terms))
+        self.meter.charge(200 * best.fit.layout.work)
         return self.jury.hear(terms, hazard(best.shape, self.courts[errors]), errors)
 
     def _price(self, found: Law, errors: str) -> float:
@@ -164,6 +163,6 @@ class Hunt:
         """The pieces that would remove most of the error of the best shape that has been rated."""
         ranked = self.pool.ranked(self.pool.rows.count)
         growths = next((entry.growths for entry in ranked if entry.growths), [])
-        shares = {g.piece: float(g.share) for g in sorted(growths, key=lambda g: g.share)}
-        best = sorted(shares, key=lambda piece: -shares[piece])[:SHOWN_CANDIDATES]
-        return {self._terms((piece,))[0]: shares[piece] for piece in best}
+        best = {(g.pieces, g.index): g for g in sorted(growths, key=lambda g: g.share)}
+        shown = sorted(best.values(), key=lambda g: -g.share)[:SHOWN_CANDIDATES]
+        return {self._terms((g.piece,))[0]: g.share for g in shown}

@@ -20,6 +20,7 @@ from potgui.learn.records import Model
 from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
+STEPS = 4  # constants come to the jury fitted already
 NOT_POLYNOMIAL = 6.0  # there are far more laws than polynomials for chance to choose from
 RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
 RELATIVE_PER_ROW = 0.1  # and by enough to matter
@@ -71,7 +72,7 @@ class Jury:
         before = self.leader
         for kind in [errors] if errors else self.errors:
             try:
-                model = refit(self.problem, terms, kind, self.task.checkpoint)
+                model = refit(self.problem, terms, kind, self.task.checkpoint, STEPS)
             except PotguiError:
                 continue
             verdict = self.verdict(model, hazard)

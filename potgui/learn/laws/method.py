@@ -12,7 +12,7 @@ from potgui.formula.tree import ONE, Expr
 from potgui.learn.laws.hunt import Hunt
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.rows import Meter
-from potgui.learn.laws.screening import Screen
+from potgui.learn.laws.screening import Screen, inputs_of
 from potgui.learn.laws.weighting import likeliest_blend
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle, Model, Ratings, Steering, Stop
@@ -122,4 +122,9 @@ class LawSearch:
 def _is_clear(model: Model, rows: int) -> bool:
     """A series that only approximates a law trails off in terms that barely pay."""
     weakest = min((f.importance for f in model.features if f.term != ONE), default=math.inf)
-    return weakest * rows > CLEAR * model.unexplained
+    return is_sparse(model) and weakest * rows > CLEAR * model.unexplained
+
+
+def is_sparse(model: Model) -> bool:
+    """A long series in a few inputs may fit to the last digit, and still hide a law."""
+    return len(model.terms) <= 3 + 2 * len(inputs_of(model.terms))

@@ -1,205 +1,201 @@
 """The pieces that shapes grow by, evaluated once so that one matrix product can rate them all.
 
-A piece is a power law, or a curve of one: a family, an argument and a point on a grid. The grid
-only has to come near, since every constant is fitted afterwards.
+A piece is a curve of an argument, at a point on a grid. The grid only has to come near, since
+every constant is fitted afterwards.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any
+from functools import cached_property
+from itertools import combinations, groupby
 
 import numpy as np
 
+from potgui.learn.laws import curves
 from potgui.learn.laws.cost import cost, operations
 from potgui.learn.laws.rows import Rows
-from potgui.learn.laws.shape import BRACKET, Shape, Term, applied, plus, scaled, values
+from potgui.learn.laws.shape import BRACKET, Shape, Term, applied, scaled, sums, values
+from potgui.learn.laws.tidy import raised
 
-POWER_LAWS = 2500
-# The exponents of those, each with how late it comes.
+# Families whose pieces join a shape in ways of their own. Bends are rated by their logs.
+POWER, OWN, BEND, WAVE = "power", "own", "bend", "wave"
+
+# The exponents of power laws, each with how late it comes in their order.
 LATENESS = {0: 0, 1: 1, -1: 1.05, 2: 2.2, -2: 2.3, 0.5: 3.2, -0.5: 3.4, 3: 3.6, -3: 3.8, 4: 5}
-POWER = "power"
-
-Curve = Callable[..., Term]  # of an argument and the grid's numbers
-
-
-def _power(u: Shape) -> Term:
-    return u[0]
-
-
-def _exp(u: Shape, rate: Any) -> Term:
-    return applied("exp", scaled(u, rate))
-
-
-def _log(u: Shape, scale: Any) -> Term:
-    return applied("log", scaled(u, scale))
-
-
-def _hyperbola(u: Shape, pole: Any) -> Term:
-    return applied(BRACKET, plus(-pole, u), -1.0)
-
-
-def _parabola(u: Shape, centre: Any) -> Term:
-    return applied(BRACKET, plus(-centre, u), 2.0)
-
-
-def _tanh(u: Shape, rate: Any) -> Term:
-    return applied("tanh", scaled(u, rate))
-
-
-def _over_exp(u: Shape, rate: Any, weight: Any) -> Term:
-    """A logistic step if the weight is positive; at -1 it has a pole at zero."""
-    return applied(BRACKET, plus(1.0, (_exp(u, rate).scaled(weight),)), -1.0)
-
-
-def _bell(u: Shape, centre: Any, width: Any) -> Term:
-    return _exp((_parabola(u, centre),), -(width**-2))
-
-
-def _resonance(u: Shape, centre: Any, width: Any) -> Term:
-    return _hyperbola((_parabola(u, centre),), -(width**2))
-
-
-def _sin(u: Shape, rate: Any) -> Term:
-    return applied("sin", scaled(u, rate))
-
-
-def _cos(u: Shape, rate: Any) -> Term:
-    return applied("cos", scaled(u, rate))
+POWER_LAWS = 2000
+CURVED = 200  # of those are also arguments of curves,
+SCANNED = 40  # and of waves at a range of frequencies
+NATURAL_RATES = (0.5, 1, 2, math.pi, 2 * math.pi, 4 * math.pi)  # of an angle in radians or turns
+MOST_TURNS = 120  # scanned for, over all columns
 
 
 @dataclass(frozen=True)
+class Arguments:
+    shapes: Sequence[Shape]
+    table: np.ndarray  # a row of values for each
+    costs: np.ndarray
+
+    @classmethod
+    def of(cls, shapes: Sequence[Shape], rows: Rows) -> Arguments:
+        table = np.empty((len(shapes), rows.count))
+        for row, shape in zip(table, shapes, strict=True):
+            row[:] = values(shape, rows.columns)
+        rows.meter.charge(15 * len(shapes))
+        return cls(shapes, table, np.array([cost(shape, BRACKET) for shape in shapes]))
+
+    def __getitem__(self, part: slice) -> Arguments:
+        return Arguments(self.shapes[part], self.table[part], self.costs[part])
+
+    @cached_property
+    def extent(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Columns of each argument's lowest value, its range and its typical size."""
+        low, high = self.table.min(axis=1, keepdims=True), self.table.max(axis=1, keepdims=True)
+        return low, high - low, np.median(np.abs(self.table), axis=1, keepdims=True)
+
+
 class Block:
     """One curve, for several arguments and each one's grid."""
 
-    family: str
-    curve: Curve
-    arguments: list[Shape]
-    grid: list[np.ndarray]  # for each of the curve's numbers: arguments by points
+    def __init__(
+        self, family: str, curve: Callable[..., Term], arguments: Arguments, *grid: object
+    ) -> None:
+        self.family, self.curve, self.arguments = family, curve, arguments
+        points = np.zeros((len(arguments.shapes), 1))
+        *self.grid, self.points = np.broadcast_arrays(*map(np.asarray, grid), points)
+        self.example = (curve((Term(1.0, (1.0,)),), *(2.5 for _ in grid)),)
+
+    def table(self) -> np.ndarray:
+        curve = self.curve((Term(1.0, (1.0,)),), *(axis[..., None] for axis in self.grid))
+        u = self.arguments.table[:, None]
+        if self.family == BEND:  # it has a limit at zero, but no value
+            u = np.where(u == 0, 1e-6 * np.abs(u).max(axis=-1, keepdims=True), u)
+        table = values((curve,), [u]).reshape(self.points.size, -1)
+        if self.family == BEND:
+            table = np.log(np.abs(table))
+            table -= table.mean(axis=1, keepdims=True)
+        return table
 
     def piece(self, place: int) -> Term:
-        row, point = divmod(place, self.grid[0].shape[1] if self.grid else 1)
-        return self.curve(self.arguments[row], *(float(axis[row, point]) for axis in self.grid))
+        at = divmod(place, self.points.shape[1])
+        return self.curve(self.arguments.shapes[at[0]], *(float(axis[at]) for axis in self.grid))
 
 
 class Pieces:
-    def __init__(self, rows: Rows, allowed: Collection[str]) -> None:
-        self.blocks: list[tuple[Block, slice]] = []
-        self.families: dict[str, slice] = {}
-        tables, costs, start = [], [], 0
-        arguments = _Arguments(rows, allowed)
-        for block, of_arguments in arguments.blocks():
-            grid = [axis[..., None] for axis in block.grid]
-            sample = block.curve((Term(1.0, (1.0,)),), *(2.5 for _ in grid))
-            if not block.arguments or not operations((sample,)) <= set(allowed):
-                continue
-            curve = block.curve((Term(1.0, (1.0,)),), *grid)
-            table = values((curve,), [arguments.values[of_arguments, None]])
-            tables.append(table.reshape(-1, rows.count))
-            costs.append(np.repeat(arguments.costs[of_arguments], table.shape[1]) + cost((sample,)))
-            self.blocks.append((block, slice(start, start := start + len(tables[-1]))))
-            first = self.families.get(block.family, self.blocks[-1][1]).start
-            self.families[block.family] = slice(first, start)
-            rows.meter.charge(100 + table.size / 100)
-        self.values = np.concatenate(tables)
-        self.sizes = np.abs(self.values).max(axis=1)
-        self.values /= self.sizes[:, None]
-        self.values[~np.isfinite(self.values).all(axis=1)] = 0
-        self.values[np.abs(self.values) < 1e-30] = 0  # subnormal products are very slow
+    """The blocks' values, a row for each piece, scaled by `sizes` to a largest value of one."""
+
+    def __init__(self, blocks: Iterable[Block], rows: Rows) -> None:
+        usable = (b for b in blocks if b.points.size and operations(b.example) <= rows.operations)
+        self.blocks = sorted(usable, key=lambda block: block.family)
+        self.starts = np.cumsum([0, *(block.points.size for block in self.blocks)])
+        self.values = np.empty((self.starts[-1], rows.count))
+        self.costs, self.sizes = np.empty((2, self.starts[-1]))
+        spans = list(map(slice, self.starts, self.starts[1:]))
+        for block, span in zip(self.blocks, spans, strict=True):
+            table = block.table()
+            self.sizes[span] = np.abs(table).max(axis=1)
+            table /= self.sizes[span, None]
+            # Undefined pieces become nothing, and so do values whose products would be subnormal.
+            self.values[span] = np.where(np.abs(table) > 1e-30, table, 0)
+            self.costs[span] = (block.arguments.costs[:, None] + block.points).ravel()
+            self.costs[span] += cost(block.example)
+            rows.meter.charge(60 + table.size / 70)
         self.squares = np.square(self.values)
-        self.costs = np.concatenate(costs)
+        self.families: dict[str, slice] = {}
+        for family, group in groupby(zip(self.blocks, spans, strict=True), lambda b: b[0].family):
+            own = [span for _, span in group]
+            self.families[family] = slice(own[0].start, own[-1].stop)
 
     def piece(self, place: int) -> Term:
-        block, span = next(pair for pair in self.blocks if place < pair[1].stop)
-        return block.piece(place - span.start)
+        number = int(np.searchsorted(self.starts, place, side="right")) - 1
+        return self.blocks[number].piece(place - self.starts[number])
 
 
-class _Arguments:
-    """Power laws, simplest first, and then the sums and differences of two columns."""
-
-    def __init__(self, rows: Rows, allowed: Collection[str]) -> None:
-        self.rows = rows
-        powers = _simplest_powers(rows, allowed)
-        self.shapes: list[Shape] = [(Term(1.0, tuple(own)),) for own in powers.tolist()]
-        table = np.exp(powers @ (rows.logs + rows.centres[:, None]))
-        table *= 1 - 2 * (powers @ rows.negative % 2)
-        self.laws = np.arange(1, len(powers))
-        self.columns = np.flatnonzero((np.abs(powers).sum(axis=1) == 1) & (powers.max(axis=1) == 1))
-        pairs = [(i, j, sign) for i, j in combinations(self.columns, 2) for sign in (-1.0, 1.0)]
-        self.pairs = len(powers) + np.arange(len(pairs))
-        self.shapes += [self.shapes[i] + scaled(self.shapes[j], sign) for i, j, sign in pairs]
-        self.values = np.vstack([table, *(table[i] + sign * table[j] for i, j, sign in pairs)])
-        self.costs = np.array([cost(shape, BRACKET) for shape in self.shapes])
-        rows.meter.charge(len(self.shapes) * 8)
-
-    def blocks(self) -> Iterator[tuple[Block, np.ndarray]]:
-        def block(family: str, curve: Curve, which: np.ndarray, *grid: np.ndarray) -> Any:
-            shapes = [self.shapes[i] for i in which]
-            return Block(family, curve, shapes, list(np.broadcast_arrays(*grid))), which
-
-        def extent(which: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-            u = self.values[which]
-            low, high = u.min(axis=1, keepdims=True), u.max(axis=1, keepdims=True)
-            return low, high, high - low, np.median(np.abs(u), axis=1, keepdims=True)
-
-        yield block(POWER, _power, np.arange(len(self.laws) + 1))
-
-        many = self.laws[:260]
-        low, high, span, typical = extent(many)
-        rates = np.hstack([[-8, -2.5, 2.5, 8] / span, [-1, -3] / typical])
-        yield block("exp", _exp, many, rates)
-        yield block(
-            "exp", _exp, self.columns, [-100, -40, -16, -5, -1, 1, 5, 16] / extent(self.columns)[2]
-        )
-        yield block("log", _log, many, 1 / typical)
-        poles = [low - [0.1, 1] * span, high + [0.1, 1] * span, np.minimum(low, 0) - typical]
-        yield block("hyperbola", _hyperbola, many, np.hstack(poles))
-        yield block("parabola", _parabola, many, typical)
-        yield block("tanh", _tanh, many, [0.5, 1.5] / typical)
-        yield block("over exp", _over_exp, many, [-1.5, 0.3, 1.5] / typical, -np.ones(1))
-
-        # Angles in radians are the likeliest; other frequencies are scanned, finest for a column.
-        angles = np.concatenate([many, self.pairs])
-        few = self.laws[:50]
-        turns = min(self.rows.count / 4, 120 / max(len(self.columns), 1))
-        for wave in (_sin, _cos):
-            yield block("wave", wave, angles, np.tile([0.5, 1, 2], (len(angles), 1)))
-            yield block("wave", wave, few, np.arange(1.5, 30, 2) / extent(few)[2])
-            frequencies = np.arange(1, 2 * math.pi * turns, 1.5) / extent(self.columns)[2]
-            yield block("wave", wave, self.columns, frequencies)
-
-        low, high, span, typical = extent(self.columns)
-        levels = 6 if len(self.columns) < 3 else 4
-        places, widths = np.array(
-            [((i + 0.5) / 2**k, 0.8 / 2**k) for k in range(1, levels + 1) for i in range(2**k)]
-        ).T
-        centres, widths = low + places * span, widths * span
-        yield block("bell", _bell, self.columns, centres, widths)
-        yield block("resonance", _resonance, self.columns, centres, widths)
-        yield block("step", _over_exp, self.columns, -2 / widths, np.exp(2 * centres / widths))
-        yield block("step", _over_exp, self.columns, 2 / widths, np.exp(-2 * centres / widths))
+def common_pieces(rows: Rows) -> Pieces:
+    """Those that are offered to every shape."""
+    laws = Arguments.of([(Term(1.0, tuple(p)),) for p in simplest_powers(rows).tolist()], rows)
+    plain = [(Term(1.0, tuple(powers)),) for powers in np.eye(len(rows.columns)).tolist()]
+    plain = [u for u, is_graded in zip(plain, rows.graded, strict=True) if is_graded]
+    pairs = [u + scaled(v, sign) for u, v in combinations(plain, 2) for sign in (-1.0, 1.0)]
+    blocks = [
+        Block(POWER, curves.itself, laws),
+        *_curves(laws[1 : CURVED + 1]),
+        *_waves(laws[1 : SCANNED + 1], np.arange(1.5, 30, 2)),
+        *_waves(Arguments.of(pairs, rows)),
+        *_features(Arguments.of(plain, rows), rows.count),
+    ]
+    return Pieces(blocks, rows)
 
 
-def _simplest_powers(rows: Rows, allowed: Collection[str]) -> np.ndarray:
+def own_pieces(shape: Shape, rows: Rows) -> Pieces:
+    """A law often repeats a part of itself: its factors, and curves of what is inside them."""
+    factors = [factor for inner, _ in sums(shape) for term in inner for factor in term.factors]
+    parts: list[Shape] = [factor.inner for factor in factors if factor.function]
+    parts += [(term,) for term in shape if not term.is_constant]
+    for factor in factors:
+        if factor.function == BRACKET:
+            bare = (term._replace(coefficient=1.0) for term in factor.inner)
+            parts += [(b.times(raised(a, -1)),) for a, b in combinations(bare, 2)]
+    again = Arguments.of([(applied(*factor),) for factor in factors], rows)
+    inner = Arguments.of(parts, rows)
+    halved = [Arguments(a.shapes, a.table, a.costs / 2) for a in (again, inner)]
+    return Pieces([Block(OWN, curves.itself, halved[0]), *_curves(halved[1])], rows)
+
+
+def _curves(u: Arguments) -> Iterator[Block]:
+    low, span, typical = u.extent
+    yield Block("exp", curves.exp, u, np.hstack([[-8, -2.5, 2.5, 8] / span, [-1, -3] / typical]))
+    yield Block("log", curves.log, u, 1 / typical)
+    poles = np.hstack([low + [-1, -0.1, 1.1, 2] * span, np.minimum(low, 0) - typical])
+    yield Block("hyperbola", curves.hyperbola, u, poles)
+    yield Block("parabola", curves.parabola, u, typical)
+    yield Block("saturation", curves.tanh, u, [0.5, 1.5] / typical)
+    yield Block("saturation", curves.atan, u, 1.5 / typical)
+    yield Block("step", curves.step, u, -2 / typical, 1.0)
+    yield Block(BEND, curves.rise_bend, u, [-5, -1.5, 0.4, 1.5] / typical)
+    yield Block(BEND, curves.tanh_bend, u, 1 / typical)
+    yield Block(BEND, curves.log_bend, u, 2 / typical)
+    yield Block(BEND, curves.sin_bend, u, [1.5, 2.4, 3] / np.maximum(-low, low + span))
+    yield from _waves(u)
+
+
+def _waves(u: Arguments, radians: np.ndarray | None = None) -> Iterator[Block]:
+    """With so many radians over each argument's range, or else at the natural rates."""
+    rates = NATURAL_RATES if radians is None else radians / u.extent[1]
+    yield from (Block(WAVE, wave, u, rates) for wave in (curves.sin, curves.cos))
+
+
+def _features(u: Arguments, rows: int) -> Iterator[Block]:
+    """What needs a fine grid, and so is offered for single columns: peaks, steps, fast change."""
+    low, span, _ = u.extent
+    turns = min(rows / 4, MOST_TURNS / max(len(u.shapes), 1))
+    yield from _waves(u, np.arange(1, 2 * math.pi * turns, 1.5))
+    yield Block("exp", curves.exp, u, [-100, -40, -16, -5, -1, 1, 5, 16] / span)
+    # The range is cut into 2, 4, 8... parts, and each has a feature of about its width.
+    counts = 2 ** np.arange(1, 7 if len(u.shapes) < 3 else 5)
+    centres = low + span * np.concatenate([np.arange(1, 2 * n) / (2 * n) for n in counts])
+    widths = span * np.repeat(0.8 / counts, 2 * counts - 1)
+    yield Block("bell", curves.bell, u, centres, widths)
+    yield Block("resonance", curves.resonance, u, centres, widths)
+    for rate in -2 / widths, 2 / widths:
+        yield Block("step", curves.step, u, rate, np.exp(-rate * centres))
+
+
+def simplest_powers(rows: Rows, count: int = POWER_LAWS) -> np.ndarray:
     """The exponents of the simplest power laws that are defined on the rows, a row each."""
     powers, lateness = np.zeros((1, 0)), np.zeros(1)
-    for column, signed in zip(rows.columns, rows.signed, strict=True):
+    for column, is_graded in zip(rows.columns, rows.graded, strict=True):
         options = [
             power
-            for power in LATENESS
-            if operations((Term(1.0, (power,)),)) <= set(allowed)
-            and not (signed and power % 1)
-            and not (power < 0 and column.min() <= 0 <= column.max())
+            for power in (LATENESS if is_graded else (0, 1))
+            if operations((Term(1.0, (power,)),)) <= rows.operations
+            and not (power % 1 and column.min() < 0)
+            and not (power < 0 and column.min() <= 0)
         ]
-        if len(set(column.tolist())) <= 2:  # every curve through two values is a line
-            options = [0, 1]
         lateness = np.add.outer(lateness, [LATENESS[power] for power in options]).ravel()
-        powers = np.column_stack(
-            [np.repeat(powers, len(options), axis=0), np.tile(options, len(powers))]
-        )
-        best = np.argsort(lateness, kind="stable")[:POWER_LAWS]
-        powers, lateness = powers[best], lateness[best]
+        grown = np.repeat(powers, len(options), axis=0), np.tile(options, len(powers))
+        best = np.argsort(lateness, kind="stable")[:count]
+        powers, lateness = np.column_stack(grown)[best], lateness[best]
     return powers

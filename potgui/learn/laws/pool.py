@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -13,9 +13,10 @@ import numpy as np
 
 from potgui.learn.laws.cost import COLUMN, FITTED_NUMBER, form
 from potgui.learn.laws.growth import Growth, growths
-from potgui.learn.laws.pieces import Pieces
+from potgui.learn.laws.pieces import Pieces, common_pieces
 from potgui.learn.laws.rewrites import SHORTER, SIDEWAYS, rewritten
 from potgui.learn.laws.rows import Rows
+from potgui.learn.laws.seeds import sparse_shapes
 from potgui.learn.laws.settle import Law, law, settled
 from potgui.learn.laws.shape import Shape
 
@@ -27,6 +28,7 @@ BATCH = 10  # moves tried in one visit to a shape
 TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
+HEAD_START = 60_000
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -40,20 +42,19 @@ class Entry:
 
 
 class Pool:
-    def __init__(
-        self, rows: Rows, operations: Collection[str], allows: Callable[[Shape], bool], seed: int
-    ) -> None:
-        self.rows, self.operations, self.allows = rows, operations, allows
+    def __init__(self, rows: Rows, allows: Callable[[Shape], bool], seed: int) -> None:
+        self.rows, self.allows = rows, allows
         self.rng = np.random.default_rng(seed)
         self.entries: dict[Hashable, Entry] = {}
         self.tries: Counter[Hashable] = Counter()
         power_law = FITTED_NUMBER + COLUMN * len(rows.columns)
         self.spent = {power_law + level: 0.0 for level in LEVELS}
+        self.seeds, self.seeding = sparse_shapes(rows), 0.0
         self.has_news = False  # of an exact fit
 
     @cached_property
     def pieces(self) -> Pieces:
-        return Pieces(self.rows, self.operations)
+        return common_pieces(self.rows)
 
     def sow(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -76,6 +77,11 @@ class Pool:
         """Visit one shape of the level that has had least work: the better, the more often."""
         meter, most = self.rows.meter, min(self.spent, key=self.spent.__getitem__)
         before = meter.work
+        if self.seeding < sum(self.spent.values()) - HEAD_START:
+            shape = next(self.seeds, None)
+            self.sow([shape] if shape else [])
+            self.seeding += meter.work - before if shape else math.inf
+            return
         meter.charge(500 + len(self.entries))
         cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
         ranked = sorted(cheap, key=lambda entry: entry.law.price(TRUST))
@@ -85,7 +91,10 @@ class Pool:
 
     def _visit(self, entry: Entry) -> None:
         entry.moves = entry.moves or self._moves(entry)
-        shapes = list(islice(entry.moves, BATCH))
+        try:
+            shapes = list(islice(entry.moves, BATCH))
+        except (ArithmeticError, ValueError):  # its constants are near the ends of a float
+            shapes = []
         entry.visits += 1 if shapes else math.inf
         for shape in shapes:
             if not self.has_news:
@@ -93,8 +102,8 @@ class Pool:
 
     def _moves(self, entry: Entry) -> Iterator[Shape]:
         shape = entry.law.shape
-        entry.growths = growths(shape, entry.law.fit, self.pieces)
-        grown = (growth.shape for growth in entry.growths)
+        entry.growths = growths(shape, self.rows, self.pieces)
+        grown = (growth.shape(self.rows) for growth in entry.growths)
         shorter = rewritten(shape, self.rows, SHORTER)
         sideways = rewritten(shape, self.rows, SIDEWAYS)
         while batch := [*islice(grown, 6), *islice(shorter, 2), *islice(sideways, 2)]:

@@ -29,7 +29,7 @@ from potgui.learn.problem import Problem, power_of_two
 from potgui.learn.records import Model
 
 STEPS = 200
-CONVERGED = 1e-13  # a step that removes less of the error than this is rounding
+CONVERGED = 1e-12  # a step that removes less of the error than this is rounding
 SAMPLE_ROWS = 5000  # a table of over twice this is fitted on a sample first
 FINAL_STEPS = 6  # and then needs only these on all rows
 REWEIGHTINGS = 2  # from the fitted values; more change nothing that is shown
@@ -40,6 +40,7 @@ def refit(
     terms: Sequence[Expr],
     errors: str = "constant",
     checkpoint: Callable[[], None] = lambda: None,
+    steps: int = STEPS,
 ) -> Model:
     """The least-squares model, starting from the present values of the free numbers.
 
@@ -47,31 +48,33 @@ def refit(
     an infinite standard error.
     """
     if errors != "relative":
-        return _fitted(problem, terms, checkpoint)
-    model = _fitted(reweighted(problem, sizes(problem.y)), terms, checkpoint)
+        return _fitted(problem, terms, checkpoint, steps)
+    model = _fitted(reweighted(problem, sizes(problem.y)), terms, checkpoint, steps)
     spent = model.spent
     for _ in range(REWEIGHTINGS):
         spreads = sizes(problem.y, problem.values(model.formula))
-        model = _fitted(reweighted(problem, spreads), model.terms, checkpoint)
+        model = _fitted(reweighted(problem, spreads), model.terms, checkpoint, steps)
     error = (problem.y - problem.values(model.formula)) / problem.y_scale * problem.root_weights
     rss = float(error @ error)
     rmse = math.sqrt(rss / len(problem)) * problem.y_scale
     return replace(model, unexplained=rss / problem.total, rmse=rmse, spent=spent, errors=errors)
 
 
-def _fitted(problem: Problem, terms: Sequence[Expr], checkpoint: Callable[[], None]) -> Model:
+def _fitted(
+    problem: Problem, terms: Sequence[Expr], checkpoint: Callable[[], None], steps: int
+) -> Model:
     checkpoint()
     model = fit_terms(problem, terms)
     if not any(map(free_numbers, model.terms)):
         return model
     constants = _Constants(model.terms, checkpoint)
-    values, steps = constants.start, STEPS
+    values = constants.start
     with np.errstate(all="ignore"):
         if len(problem) > 2 * SAMPLE_ROWS:
             sampled = _Point(problem.sample(SAMPLE_ROWS), constants, values)
-            rough = descend(sampled, STEPS, CONVERGED).values
+            rough = descend(sampled, steps, CONVERGED).values
             values = min(values, rough, key=lambda v: _Point(problem, constants, v).rss)
-            steps = FINAL_STEPS
+            steps = min(steps, FINAL_STEPS)
         point = descend(_Point(problem, constants, values), steps, CONVERGED, problem.rounding)
         if point.rss <= ROUNDING_ALLOWANCE * problem.rounding:
             neat = np.array([float(f"{value:.{NEAT_DIGITS}g}") for value in point.values])

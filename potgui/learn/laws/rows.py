@@ -10,6 +10,7 @@ import numpy as np
 
 from potgui.formula.tree import Expr
 from potgui.learn.problem import Problem
+from potgui.learn.task import Task
 
 LOG_OF_ZERO = -150.0  # below the column's typical log: any root of it is lost in rounding
 
@@ -34,16 +35,21 @@ class Rows:
         problem: Problem,
         atoms: Sequence[Expr],
         pinned: Sequence[Expr],
-        exact: float,
+        task: Task,
         meter: Meter,
     ) -> None:
         self.problem, self.meter, self.count = problem, meter, len(problem)
+        self.operations = task.settings.functions
         self.y = problem.response
         self.weights = problem.root_weights / problem.y_scale
-        self.floor = max(exact * problem.total, problem.rounding)  # an error that counts as none
+        self.floor = max(
+            task.exact * problem.total, problem.rounding
+        )  # an error that counts as none
         self.columns = np.array([problem.values(atom) for atom in atoms]).reshape(-1, self.count)
         self.positive: list[bool] = (self.columns > 0).all(axis=1).tolist()
         self.some = self.columns[:, :: max(self.count // 12, 1)]  # enough rows to tell a sign by
+        # Every curve through two values is a line, so only graded columns get curves.
+        self.graded = np.array([len(np.unique(column)) > 2 for column in self.columns])
         self.negative = self.columns < 0
         self.signed = self.negative.any(axis=1)
         present = self.columns != 0

@@ -42,7 +42,7 @@ class Law:
 def law(shape: Shape, rows: Rows, relaxed: bool = False, steps: int = STEPS) -> Law | None:
     """The shape fitted, or None if it is undefined on these rows."""
     try:
-        if not (shape := tidy(shape, rows)):
+        if not (shape := shape if relaxed else tidy(shape, rows)):
             return None
         fitted = fit(shape, rows, relaxed, steps)
         if fitted.rss == math.inf:
@@ -50,7 +50,7 @@ def law(shape: Shape, rows: Rows, relaxed: bool = False, steps: int = STEPS) -> 
         shape = tidy(fitted.shape, rows)
     except (ArithmeticError, ValueError):
         return None
-    rows.meter.charge(100 + 40 * len(fitted.terms))
+    rows.meter.charge(120 + (40 + 4 * len(rows.columns)) * len(fitted.terms))
     return Law(shape, fitted.rss, costs.cost(shape), fitted) if shape else None
 
 
@@ -109,13 +109,14 @@ def _simpler(fitted: Fit, trust: float) -> list[Move]:
                 targets[row, option], savings[row, option] = value, saving
                 gaps[row, option] = value / present[row] * layout.units[place] - 1
 
+    rows.meter.charge(100 + 10 * len(gram))
     moves: list[Move] = []
     step, rss = np.zeros(len(gram)), fitted.rss
     while True:
         errors = rss + (gaps - step[:, None]) ** 2 / np.abs(covariance.diagonal()[:, None] + 1e-300)
         gains = savings - trust * np.log(np.maximum(errors, rows.floor) / max(rss, rows.floor))
         row, option = divmod(int(np.argmax(np.fmax(gains, -1))), len(_VALUES))
-        rows.meter.charge(20 + len(gram))
+        rows.meter.charge(20 + 1.2 * len(gram))
         if not gains[row, option] > 0:
             return moves
         follow = covariance[row] / covariance[row, row]

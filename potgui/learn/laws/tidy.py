@@ -74,7 +74,8 @@ def _tidy_term(term: Term, rows: Rows) -> Shape:
     if exponent and exponent[0].is_constant:
         whole, exponent = whole.scaled(math.exp(exponent[0].coefficient)), exponent[1:]
     factors += [Factor("exp", exponent)] * bool(exponent)
-    factors.sort(key=lambda factor: term_form(whole.having(factor)))
+    if len(factors) > 1:
+        factors.sort(key=lambda factor: term_form(whole.having(factor)))
     match factors:
         case [Factor("", inner, 1)] if not any(whole.powers):
             return scaled(inner, whole.coefficient)
@@ -123,7 +124,7 @@ def _standard(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
         sizes = [abs(own) for own in inner[0].powers]
         if 1 not in sizes or max(inner[0].powers) <= 0:
             lead = inner[0].powers[sizes.index(max(sizes))]
-            inner = tidy((raised(inner[0], 1 / lead),), rows)
+            inner = (raised(inner[0], 1 / lead),)
             host = host.scaled(lead**power)
     return host, Factor(function, inner, power)
 
@@ -134,7 +135,10 @@ def _cheapest_powers(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Fact
     shifts = []
     columns = zip(*(term.powers for term in inner), strict=True)
     for outer, owns, sure in zip(host.powers, columns, rows.positive, strict=True):
-        options = [min(owns), *owns, -outer / power] if any(owns) else [0.0]
+        if not any(owns):
+            shifts.append(0.0)
+            continue
+        options = [min(owns), *owns, -outer / power]
         if not sure:  # it may be zero or negative: make no new root of it, or division by it
             options = [0.0, *[min(owns)] * (power % 1 == 0 and min(owns) * power > 0)]
         costs = {
@@ -155,7 +159,9 @@ def shifted_out(host: Term, factor: Factor, shifts: Sequence[float]) -> tuple[Te
 
 def _hope(power: float) -> float:
     """What an exponent is likely to cost once it has settled."""
-    if power not in EXPONENT and abs(power - round(power)) < NEARLY:
+    if power in EXPONENT:
+        return COLUMN + EXPONENT[power]
+    if abs(power - round(power)) < NEARLY:
         return exponent_cost(round(power)) + COLUMN
     return exponent_cost(exact(power))
 
