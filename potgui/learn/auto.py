@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from potgui.learn.laws.jury import Jury
-from potgui.learn.laws.method import GUIDE_TERMS, LawSearch, is_sparse
+from potgui.learn.laws.method import GUIDE_TERMS, LawSearch
 from potgui.learn.laws.translate import is_monomial
-from potgui.learn.laws.weighting import reweighted, sizes
+from potgui.learn.laws.weighting import weighted_for
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle
 from potgui.learn.task import Task
@@ -19,36 +18,30 @@ QUICK_CYCLES = 2  # of the law search, before a long polynomial is finished
 
 def auto(task: Task) -> Iterator[Cycle]:
     """Each search gets a short turn first, since an exact formula makes the other needless."""
-    jury = Jury(task)
-    search = LawSearch(task, jury)
-    polynomials, laws = _polynomials(search, jury.errors[0]), search.cycles()
+    search = LawSearch(task)
+    jury, errors = search.jury, search.jury.errors[0]
+    polynomials, laws = _polynomials(search, errors), search.cycles()
     for cycle in polynomials:
         yield cycle
         if len(search.guide.terms) >= GUIDE_TERMS:
             break
-    if not (jury.is_exact and is_sparse(jury.leader.model)):
+    if not search.is_final():
         yield from islice(laws, QUICK_CYCLES)
-    if not jury.is_exact:
+    if not search.is_final():
         yield from polynomials
-        if jury.leader.is_polynomial and jury.leader.model.errors != jury.errors[0]:
+        if jury.leader.is_polynomial and jury.leader.model.errors != errors:
             yield from _polynomials(search, jury.leader.model.errors)
+    if not search.is_final():
         yield from laws
     yield search.last_cycle()
 
 
 def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:
     """The polynomial search's cycles, each with the jury's leader as its model."""
-    task, jury = search.task, search.jury
-    problem = task.problem
-    if errors == "relative":
-        problem = reweighted(problem, sizes(problem.y))
+    task, heard = search.task, None
     start = task.start if task.start and all(map(is_monomial, task.start.terms)) else None
-    heard = None
-    for cycle in polynomial(replace(task, problem=problem, start=start)):
-        if cycle.model is not heard:
-            heard = search.guide = cycle.model
-            if jury.hear(heard.terms):
-                jury.leader = replace(
-                    jury.leader, model=replace(jury.leader.model, parents=heard.parents)
-                )
+    for cycle in polynomial(replace(task, problem=weighted_for(task.problem, errors), start=start)):
+        if cycle.model.terms != heard:
+            heard, search.guide = cycle.model.terms, cycle.model
+            search.jury.hear(heard, parents=cycle.model.parents)
         yield replace(search.cycle(), potentials=cycle.potentials, candidates=cycle.candidates)

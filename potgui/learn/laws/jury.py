@@ -16,7 +16,7 @@ from potgui.learn.laws.screening import inputs_of, sample
 from potgui.learn.laws.translate import expr_cost, is_monomial
 from potgui.learn.laws.weighting import misfit
 from potgui.learn.problem import Problem
-from potgui.learn.records import Model
+from potgui.learn.records import Model, Parents
 from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
@@ -67,20 +67,20 @@ class Jury:
         fitted = {signature(term): term for term in reversed(self.leader.model.terms)}
         return [fitted.get(signature(term), term) for term in self.task.steering.pinned]
 
-    def hear(self, terms: Sequence[Expr], hazard: float = 0.0, errors: str | None = None) -> bool:
-        """Fit these terms, and say whether they now lead."""
-        before = self.leader
-        for kind in [errors] if errors else self.errors:
+    def hear(
+        self, terms: Sequence[Expr], hazard: float = 0.0, parents: Parents | None = None
+    ) -> None:
+        """Fit these terms with each kind of error, and let them lead if they are the cheapest."""
+        for errors in self.errors:
             try:
-                model = refit(self.problem, terms, kind, self.task.checkpoint, STEPS)
+                model = refit(self.problem, terms, errors, self.task.checkpoint, STEPS)
             except PotguiError:
-                continue
-            verdict = self.verdict(model, hazard)
+                return
+            verdict = self.verdict(replace(model, parents=parents or {}), hazard)
             if verdict.price < self.leader.price and self._is_defined(model):
                 self.leader = verdict
             if self._is_exact(model):
-                break
-        return self.leader is not before
+                return
 
     def verdict(self, model: Model, hazard: float = 0.0) -> Verdict:
         is_polynomial = all(map(is_monomial, model.terms))

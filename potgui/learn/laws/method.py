@@ -1,4 +1,4 @@
-"""The cycles of the law search."""
+"""The cycles of the law search: its rounds, and when to stop."""
 
 from __future__ import annotations
 
@@ -8,33 +8,37 @@ from dataclasses import replace
 
 import numpy as np
 
-from potgui.formula.tree import ONE, Expr
-from potgui.learn.laws.hunt import Hunt
+from potgui.formula.tree import ONE
+from potgui.learn.laws.hunt import Hunt, Plan
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.rows import Meter
 from potgui.learn.laws.screening import Screen, inputs_of
-from potgui.learn.laws.weighting import likeliest_blend
+from potgui.learn.laws.translate import expr_cost
+from potgui.learn.laws.weighting import BLENDS, likeliest_blend
+from potgui.learn.least_squares import ROUNDING_ALLOWANCE
 from potgui.learn.polynomial import polynomial
-from potgui.learn.records import Cycle, Model, Ratings, Steering, Stop
+from potgui.learn.records import Cycle, Model, Steering, Stop
 from potgui.learn.task import Task
 
 GUIDE_TERMS = 20  # a polynomial of so many terms shows which inputs matter
-CYCLE_WORK = 200_000
-# The work of each round in a pass. Between rounds, the rows are weighted and chosen anew.
-ROUNDS = (300_000, 900_000, 2_300_000, 3_000_000)
-FEW_ROWS, MANY_ROWS = 200, 1000
-# How much work may pass without a new leader: one that is a polynomial with no doubtful term,
-PATIENCE_IF_CLEAR = 500_000
-PATIENCE_PER_COST = 50_000  # or one whose residual is noise, so that only a cheaper one can win
+CYCLE_WORK = 150_000
+# The work of each round in a pass. Between rounds, rows, weights and inputs are chosen anew.
+ROUNDS = (300_000, 900_000, 2_300_000, 2_500_000)
+FEW_ROWS, MANY_ROWS = 200, 800  # many only once the few show nothing but noise
+# Once the error is noise only a cheaper formula can win, and the search ends after so much work
+# without one: a fixed amount for a polynomial with no doubtful term, or else in step with the cost.
+PATIENCE_IF_CLEAR = 400_000
+PATIENCE_PER_COST = 35_000
+LEAST_PATIENCE = 400_000  # with a new plan
 CLEAR = 150  # error variances that such a polynomial loses with its weakest term
 
 
 def laws(task: Task) -> Iterator[Cycle]:
-    search = LawSearch(task, Jury(task))
+    search = LawSearch(task)
     yield search.cycle()
-    plain = replace(task.settings, max_terms=GUIDE_TERMS)
+    settings = replace(task.settings, max_terms=GUIDE_TERMS)
     steering = Steering(pruned=tuple(ban for ban in task.steering.pruned if ban.multiples))
-    for cycle in polynomial(Task(search.jury.problem, plain, None, steering, task.checkpoint)):
+    for cycle in polynomial(Task(search.jury.problem, settings, None, steering, task.checkpoint)):
         search.guide = cycle.model
     yield from search.cycles()
     yield search.last_cycle()
@@ -43,88 +47,109 @@ def laws(task: Task) -> Iterator[Cycle]:
 class LawSearch:
     """`guide` is a polynomial for the same target. Its inputs are searched first."""
 
-    def __init__(self, task: Task, jury: Jury) -> None:
-        self.task, self.jury = task, jury
-        self.guide = jury.leader.model
-        self.screen = Screen(task, jury.problem)
+    def __init__(self, task: Task) -> None:
+        self.task, self.jury = task, Jury(task)
+        self.guide = self.jury.leader.model
+        self.screen = Screen(task, self.jury.problem)
         self.meter = Meter(task.checkpoint)
         self.hunt: Hunt | None = None
         self.shown = task.start.terms if task.start else []
-        self.led_at = 0.0  # the work done when the leader last changed
+        self.led_at = self.planned_at = 0.0  # the work done when the leader, or the plan, changed
 
     def cycles(self) -> Iterator[Cycle]:
         """A fresh search makes a pass for each step of effort; a continued one makes the last."""
         effort = self.task.settings.effort
-        passes = range(effort if self.task.start else 1, effort + 1)
+        passes = range(effort - 1 if self.task.start else 0, effort)
         for number in passes:
-            self.led_at = self.meter.work
             for place, work in enumerate(ROUNDS):
                 end = self.meter.work + work
-                if self._is_over(number) or not self._prepare(number, place):
-                    break
-                while self.meter.work < end and not self._is_over(number):
-                    self._advance(min(end - self.meter.work, CYCLE_WORK * len(passes)))
+                self._prepare(number, is_last=place == len(ROUNDS) - 1)
+                while self.hunt and self.meter.work < end:
+                    self._advance(self.hunt, CYCLE_WORK * len(passes))
                     yield self.cycle()
+                    if self.is_final():
+                        return
+                    if not number and self._is_out_of_patience():
+                        break
+                if not number and self._is_out_of_patience() and not self._has_more_to_see():
+                    break
 
     @np.errstate(all="ignore")
-    def _prepare(self, number: int, place: int) -> bool:
-        """Set up a round, and say whether there is anything to search."""
-        problem, leader, last = self.jury.problem, self.jury.leader, self.hunt
-        atoms = self.screen.atoms(self.guide, widely=place == len(ROUNDS) - 1)
-        blend = 1.0 if last is None else likeliest_blend(problem, last.best_values(problem))
-        if (last and last.is_quiet) or (leader.model.errors == "relative" and last):
-            blend = likeliest_blend(problem, problem.values(leader.model.formula))
-        count = MANY_ROWS if last and last.is_quiet else FEW_ROWS
-        plan = (tuple(atoms), blend, min(count, len(problem)), number)
+    def _prepare(self, number: int, is_last: bool) -> None:
+        problem, model, last = self.jury.problem, self.jury.leader.model, self.hunt
+        is_quiet = bool(last and last.quiet_cost())
+        atoms = self.screen.atoms(self.guide, model, widely=is_last and not is_quiet)
+        blend = likeliest_blend(problem, problem.values(model.formula)) if last else BLENDS[1]
+        count = MANY_ROWS if is_quiet else last.plan.rows if last else FEW_ROWS
+        plan = Plan(tuple(atoms), min(count, len(problem)), blend, 2 * number + is_last)
         if atoms and not (last and last.plan == plan):
-            known = [model.terms for model in (self.task.start, leader.model) if model]
+            known = [known.terms for known in (self.task.start, model) if known]
             self.hunt = Hunt(self.jury, self.meter, plan, known + (last.elite() if last else []))
-        return bool(atoms)
+            self.planned_at = self.meter.work
 
     @np.errstate(all="ignore")
-    def _advance(self, work: float) -> None:
-        if self.hunt and self.hunt.advance(work):
+    def _advance(self, hunt: Hunt, work: float) -> None:
+        price = self.jury.leader.price
+        hunt.advance(work)
+        if self.jury.leader.price < price - 1:
             self.led_at = self.meter.work
 
-    def _is_over(self, number: int) -> bool:
-        leader, hunt = self.jury.leader, self.hunt
-        if self.jury.is_exact and hunt:
-            return True
-        patience = math.inf
-        if leader.is_polynomial and _is_clear(leader.model, len(self.jury.problem)):
-            patience = PATIENCE_IF_CLEAR
-        elif hunt and hunt.is_quiet:
-            patience = PATIENCE_PER_COST * hunt.best_cost
-        return number == 1 and self.meter.work - self.led_at > patience
+    def is_final(self) -> bool:
+        """Whether only rounding is left. A long approximation can get within the tolerance."""
+        problem, leader = self.jury.problem, self.jury.leader
+        if leader.is_polynomial:
+            return self.jury.is_exact and _is_sparse(leader.model)
+        return leader.model.unexplained * problem.total <= ROUNDING_ALLOWANCE * problem.rounding
 
-    def cycle(self, model: Model | None = None, candidates: Ratings | None = None) -> Cycle:
+    def _is_out_of_patience(self) -> bool:
+        leader, patience = self.jury.leader, math.inf
+        if self._is_clear_polynomial():
+            patience = PATIENCE_IF_CLEAR
+        elif self.jury.is_exact:
+            patience = PATIENCE_PER_COST * expr_cost(leader.model.terms)
+        elif self.hunt and (cost := self.hunt.quiet_cost()):
+            patience = PATIENCE_PER_COST * cost
+        work = self.meter.work
+        return work - self.led_at > patience and work - self.planned_at > LEAST_PATIENCE
+
+    def _has_more_to_see(self) -> bool:
+        """Whether other rows or inputs could show what the search has taken for noise."""
+        if not self.hunt or self._is_clear_polynomial():
+            return False
+        plan, model = self.hunt.plan, self.jury.leader.model
+        missed = set(self.screen.suspects(model)) - set(inputs_of(plan.atoms))
+        return bool(missed) or plan.rows < min(MANY_ROWS, len(self.jury.problem))
+
+    def _is_clear_polynomial(self) -> bool:
+        """A series that only approximates a law trails off in terms that barely pay."""
+        model = self.jury.leader.model
+        weakest = min((f.importance for f in model.features if f.term != ONE), default=math.inf)
+        is_clear = weakest * len(self.jury.problem) > CLEAR * model.unexplained
+        return self.jury.leader.is_polynomial and _is_sparse(model) and is_clear
+
+    @np.errstate(all="ignore")
+    def cycle(self, model: Model | None = None) -> Cycle:
         model = model or self.jury.leader.model
-        new: tuple[Expr, ...] = tuple(term for term in model.terms if term not in self.shown)
+        new_terms = tuple(term for term in model.terms if term not in self.shown)
         self.shown = model.terms
         return Cycle(
             model=model,
             residual=len(self.task.problem) * model.unexplained,
             coefficients={feature.term: feature.coefficient for feature in model.features},
-            potentials=self.screen.potentials(model),
+            potentials=self.screen.potentials(self.jury.leader.model),
             candidates=self.hunt.candidates() if self.hunt else {},
-            new_terms=new,
+            new_terms=new_terms,
         )
 
+    @np.errstate(all="ignore")
     def last_cycle(self) -> Cycle:
-        if self.hunt and not self.jury.is_exact:
-            with np.errstate(all="ignore"):
-                self.hunt.finish()
+        if self.hunt and not (self.jury.is_exact or self._is_clear_polynomial()):
+            self.hunt.finish()
         model = self.jury.final()
         stop = Stop.EXACT if model.unexplained <= self.task.exact else Stop.NO_GAIN
         return replace(self.cycle(model), stop=stop)
 
 
-def _is_clear(model: Model, rows: int) -> bool:
-    """A series that only approximates a law trails off in terms that barely pay."""
-    weakest = min((f.importance for f in model.features if f.term != ONE), default=math.inf)
-    return is_sparse(model) and weakest * rows > CLEAR * model.unexplained
-
-
-def is_sparse(model: Model) -> bool:
+def _is_sparse(model: Model) -> bool:
     """A long series in a few inputs may fit to the last digit, and still hide a law."""
     return len(model.terms) <= 3 + 2 * len(inputs_of(model.terms))

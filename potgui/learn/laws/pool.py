@@ -29,6 +29,7 @@ TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
 HEAD_START = 60_000
+WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -42,19 +43,26 @@ class Entry:
 
 
 class Pool:
-    def __init__(self, rows: Rows, allows: Callable[[Shape], bool], seed: int) -> None:
+    def __init__(self, rows: Rows, allows: Callable[[Shape], bool], variant: int) -> None:
         self.rows, self.allows = rows, allows
-        self.rng = np.random.default_rng(seed)
+        self.variant = variant
         self.entries: dict[Hashable, Entry] = {}
         self.tries: Counter[Hashable] = Counter()
         power_law = FITTED_NUMBER + COLUMN * len(rows.columns)
         self.spent = {power_law + level: 0.0 for level in LEVELS}
         self.seeds, self.seeding = sparse_shapes(rows), 0.0
-        self.has_news = False  # of an exact fit
+        self.has_news = False  # of an exact fit, cheaper than any before
+        self.cheapest_exact = math.inf
 
     @cached_property
     def pieces(self) -> Pieces:
-        return common_pieces(self.rows)
+        pieces = common_pieces(self.rows)
+        if self.variant:  # other favourites lead to other shapes
+            rng = np.random.default_rng(self.variant)
+            pieces.costs += rng.normal(0, WHIM, len(pieces.costs))
+            for span in pieces.families.values():
+                pieces.costs[span] += rng.normal(0, WHIM)
+        return pieces
 
     def sow(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -135,5 +143,6 @@ class Pool:
             is_allowed = self.allows(found.shape)
             if is_allowed or always:
                 self.entries[key] = Entry(found, is_allowed)
-            self.has_news |= is_allowed and found.rss <= floor
+            if is_allowed and found.rss <= floor and found.cost < self.cheapest_exact:
+                self.has_news, self.cheapest_exact = True, found.cost
         return True

@@ -10,6 +10,7 @@ import numpy as np
 
 from potgui.formula.algebra import shifted
 from potgui.formula.tree import Column, Expr, Level, negate, walk
+from potgui.learn.laws.weighting import blended
 from potgui.learn.least_squares import standardised
 from potgui.learn.polynomial.proposals import potentials
 from potgui.learn.problem import Problem
@@ -19,6 +20,7 @@ from potgui.learn.task import Task
 MOST_INPUTS = 10  # beyond this, power laws in all of them are too many to rate
 FEW_INPUTS = 6  # so many can be searched without knowing which matter
 TELLING = 0.1  # a polynomial that leaves more unexplained may have missed an input
+SUSPECT = 4.5  # standard deviations; chance reaches this once in 100,000 tries
 FAR_FROM_ZERO = 15  # ranges; there exp(x) overflows, so the column is offered shifted too
 
 
@@ -29,7 +31,8 @@ class Screen:
         varies = np.ptp(table, axis=1) > 0
         self.inputs = [node for node, keep in zip(task.inputs, varies, strict=True) if keep]
         scaled = table[varies] / np.abs(table[varies]).max(axis=1, keepdims=True)
-        self.squares = standardised(standardised(scaled) ** 2)
+        self.scores = standardised(scaled)
+        self.squares = standardised(self.scores**2)
 
     def potentials(self, model: Model) -> dict[Expr, float]:
         problem = self.problem
@@ -37,18 +40,29 @@ class Screen:
         ratings = potentials(self.squares, error * problem.root_weights)
         return dict(zip(self.inputs, ratings.tolist(), strict=True))
 
-    def atoms(self, guide: Model, widely: bool) -> list[Expr]:
-        """The inputs that the guide or the start uses and, if `widely`, the likeliest others."""
+    def suspects(self, model: Model) -> list[Expr]:
+        """The inputs that the model's error follows, alone or in proportion to the target."""
+        problem = self.problem
+        fitted = problem.values(model.formula)
+        error = (problem.y - fitted) / problem.y_scale * problem.root_weights
+        pulls = np.array([error, error / blended(problem.y, 1.0, fitted) * problem.y_scale])
+        pulls = standardised(np.vstack([pulls, pulls * np.sign(fitted)])).T
+        scores = np.abs(np.hstack([self.scores @ pulls, self.squares @ pulls])).max(axis=1)
+        scores /= np.sqrt(len(problem))
+        return [self.inputs[i] for i in np.argsort(-scores) if scores[i] > SUSPECT]
+
+    def atoms(self, guide: Model, leader: Model, widely: bool) -> list[Expr]:
+        """The inputs that the models use or have missed and, if `widely`, the likeliest others."""
         merits: dict[Expr, float] = defaultdict(float)
-        for model in filter(None, (self.task.start, guide)):
+        for model in filter(None, (self.task.start, guide, leader)):
             for feature in model.features:
                 for node in inputs_of([feature.term]):
                     merits[node] += feature.importance
         chosen = sorted((n for n in self.inputs if n in merits), key=lambda n: -merits[n])
-        chosen = chosen[:MOST_INPUTS]
+        chosen = list(dict.fromkeys([*chosen, *self.suspects(leader)]))[:MOST_INPUTS]
         if widely or guide.unexplained > TELLING:
             ratings = self.potentials(guide)
-            others = sorted((n for n in self.inputs if n not in merits), key=lambda n: -ratings[n])
+            others = sorted((n for n in self.inputs if n not in chosen), key=lambda n: -ratings[n])
             room = MOST_INPUTS if widely and len(self.inputs) <= MOST_INPUTS else FEW_INPUTS
             chosen += others[: max(room - len(chosen), 0)]
         return [atom for node in self.inputs if node in chosen for atom in self._forms(node)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -25,6 +25,7 @@ INVERSES = {
     "atan": (np.tan, -math.pi / 2, math.pi / 2),
 }
 MOST_TERMS = 10
+MOST_CURVES = 2  # in one term
 MOST_CYCLES = 7
 NEAR = 160  # the simplest power laws, by which a term is multiplied to give its neighbours
 POOL_CELLS = 600_000  # candidates times rows
@@ -53,7 +54,7 @@ def sparse_shapes(rows: Rows) -> Iterator[Shape]:
 
     These are linear regressions, which find long sums that growth would take many steps over.
     """
-    y, products = rows.problem.y, _Products(rows)
+    y = rows.problem.y
     size = np.abs(y)
     outers = [(BRACKET, p, y ** (1 / p), p * size ** (1 - 1 / p)) for p in OUTER_POWERS]
     outers.append(("exp", 1.0, np.log(size), size))
@@ -63,7 +64,9 @@ def sparse_shapes(rows: Rows) -> Iterator[Shape]:
         if low <= y.min() and y.max() <= high and np.ptp(y) > 0.5:
             slope = np.abs(SLOPES[function](inverse(y), y))
             outers.append((function, 1.0, inverse(y), np.minimum(slope, 3 * np.median(slope))))
-    for function, power, inner_target, slope in outers:
+    # Curves come second, because they mimic powers well enough to lead the regression astray.
+    spaces = _Products(rows, []), _Products(rows, _simple_curves(rows))
+    for products, (function, power, inner_target, slope) in product(spaces, outers):
         outer = applied(function, (Term(1.0, ()),), power)
         if operations((outer,)) <= rows.operations:
             usable = np.isfinite(inner_target * slope)
@@ -72,17 +75,21 @@ def sparse_shapes(rows: Rows) -> Iterator[Shape]:
                 yield (applied(function, inner, power),)
 
 
+def _simple_curves(rows: Rows) -> list[Term]:
+    plain = [(Term(1.0, tuple(own)),) for own in np.eye(len(rows.columns))[rows.graded].tolist()]
+    angles = [u for u in plain if np.ptp(values(u, rows.columns)) < WIDEST_ANGLE]
+    extra = [wave(u, 1.0) for u in angles for wave in (curves.sin, curves.cos)]
+    extra += [curves.cos(u + scaled(v, -1), 1.0) for u, v in combinations(angles, 2)]
+    extra += [curves.log(u, 1.0) for u in plain if values(u, rows.columns).min() > 0]
+    return [curve for curve in extra if operations((curve,)) <= rows.operations]
+
+
 class _Products:
     """A product is a row of exponents: of the columns, then of a few curves of them."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, extra: list[Term]) -> None:
         self.rows, self.width = rows, len(rows.columns)
-        plain = [(Term(1.0, tuple(own)),) for own in np.eye(self.width)[rows.graded].tolist()]
-        angles = [u for u in plain if np.ptp(values(u, rows.columns)) < WIDEST_ANGLE]
-        extra = [wave(u, 1.0) for u in angles for wave in (curves.sin, curves.cos)]
-        extra += [curves.cos(u + scaled(v, -1), 1.0) for u, v in combinations(angles, 2)]
-        extra += [curves.log(u, 1.0) for u in plain if values(u, rows.columns).min() > 0]
-        self.curves = [curve for curve in extra if operations((curve,)) <= rows.operations]
+        self.curves = extra
         table = np.vstack([rows.columns, *(values((c,), rows.columns) for c in self.curves)])
         self.negative = (table < 0).astype(float)
         self.logs = np.log(np.abs(table) + 1e-100)
@@ -137,6 +144,7 @@ class _Products:
         room = POOL_CELLS // self.rows.count
         pool = np.vstack([plain[: room * 2 // 3], with_curve])
         pool = np.vstack([members, pool[(pool >= self.lowest).all(axis=1)]])
+        pool = pool[pool[:, self.width :].sum(axis=1) <= MOST_CURVES]
         fingerprints = pool @ np.sqrt(np.arange(len(self.logs)) + math.pi)
         return pool[np.sort(np.unique(fingerprints.round(9), return_index=True)[1])[:room]]
 

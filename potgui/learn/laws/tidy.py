@@ -56,7 +56,12 @@ def _tidy_term(term: Term, rows: Rows) -> Shape:
         if not power:
             continue
         if function == "exp":
-            exponent += scaled(inner, power)
+            for part in scaled(inner, power):
+                match part.factors:
+                    case [Factor("log", argument, 1)] if not any(part.powers):
+                        waiting.append(Factor(BRACKET, argument, part.coefficient))
+                    case _:
+                        exponent += (part,)
             continue
         inner = tidy(inner, rows)
         if all(part.is_constant for part in inner):

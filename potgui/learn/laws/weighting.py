@@ -31,6 +31,10 @@ def reweighted(problem: Problem, spreads: np.ndarray) -> Problem:
     return replace(problem, root_weights=roots / np.sqrt(np.mean(roots**2)))
 
 
+def weighted_for(problem: Problem, errors: str) -> Problem:
+    return reweighted(problem, sizes(problem.y)) if errors == "relative" else problem
+
+
 def misfit(problem: Problem, fitted: np.ndarray, spreads: np.ndarray, exact: float) -> float:
     """Minus twice the log likelihood of a row, if errors are in proportion to `spreads`."""
     spreads = np.maximum(spreads, sizes(problem.y).min() / TRUSTED_RATIO * (np.ptp(spreads) > 0))
