@@ -42,6 +42,7 @@ def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:
     start = task.start if task.start and all(map(is_monomial, task.start.terms)) else None
     for cycle in polynomial(replace(task, problem=weighted_for(task.problem, errors), start=start)):
         if cycle.model.terms != heard:
+            succeeds = errors == search.jury.errors[0]
+            search.jury.hear_polynomial(cycle.model, succeeds)
             heard, search.guide = cycle.model.terms, cycle.model
-            search.jury.hear(heard, parents=cycle.model.parents)
         yield replace(search.cycle(), potentials=cycle.potentials, candidates=cycle.candidates)

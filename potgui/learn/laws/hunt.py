@@ -123,7 +123,9 @@ class Hunt:
         if best and not (self.best and self.best.price <= best.price):
             self.best, shape = best, best.law.shape
             self.meter.charge(300 * best.law.fit.layout.work)
-            self.jury.hear([*self.pinned, *self._terms(shape)], hazard(shape, self.courts[errors]))
+            self.jury.hear_law(
+                [*self.pinned, *self._terms(shape)], hazard(shape, self.courts[errors])
+            )
 
     def _cheapest(self, options: Iterable[tuple[Law | None, str]]) -> Contender | None:
         priced = (Contender(one, kind, self._price(one, kind)) for one, kind in options if one)

@@ -21,7 +21,8 @@ from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
 STEPS = 4  # constants come to the jury fitted already
-NOT_POLYNOMIAL = 6.0  # there are far more laws than polynomials for chance to choose from
+CHEAPER = 1e-3  # a smaller difference in price is rounding
+LAW = 6.0  # there are far more laws than polynomials for chance to choose from
 RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
 RELATIVE_PER_ROW = 0.1  # and by enough to matter
 RELATIVE_SPAN = 2  # the two kinds are alike where the target's size varies by less than this
@@ -51,8 +52,8 @@ class Jury:
             raise PotguiError("Everything has been pruned. Restore the constant or an input.")
         # The start is fitted to all rows, so that one that is undefined in any is refused aloud.
         first = refit(task.problem, plainest, self.errors[0], task.checkpoint)
-        self.leader = Verdict(first, math.inf, all(map(is_monomial, first.terms)))
-        self.hear(first.terms)
+        self.leader = self._verdict(first.terms, 0.0) or Verdict(first, math.inf, False)
+        self._last_polynomial = self.leader if self.leader.is_polynomial else None
 
     @property
     def is_exact(self) -> bool:
@@ -67,31 +68,39 @@ class Jury:
         fitted = {signature(term): term for term in reversed(self.leader.model.terms)}
         return [fitted.get(signature(term), term) for term in self.task.steering.pinned]
 
-    def hear(
-        self, terms: Sequence[Expr], hazard: float = 0.0, parents: Parents | None = None
-    ) -> None:
-        """Fit these terms with each kind of error, and let them lead if they are the cheapest."""
+    def hear_law(self, terms: Sequence[Expr], hazard: float) -> None:
+        verdict = self._verdict(terms, LAW + len(self.problem) * hazard)
+        if verdict and verdict.price < self.leader.price:
+            self.leader = verdict
+
+    def hear_polynomial(self, model: Model, succeeds: bool) -> None:
+        """One that `succeeds` the last takes its place: among its own, that search decides."""
+        if not (verdict := self._verdict(model.terms, 0.0)):
+            return
+        verdict = replace(verdict, model=replace(verdict.model, parents=model.parents))
+        if succeeds and self.leader is self._last_polynomial:
+            self.leader = replace(verdict, price=min(verdict.price, self.leader.price))
+            self._last_polynomial = self.leader
+        elif verdict.price < self.leader.price + CHEAPER:
+            self.leader = self._last_polynomial = verdict
+
+    def _verdict(self, terms: Sequence[Expr], surcharge: float) -> Verdict | None:
+        """These terms with the likelier kind of error, or None if they are undefined in a row."""
+        verdicts = []
         for errors in self.errors:
             try:
                 model = refit(self.problem, terms, errors, self.task.checkpoint, STEPS)
             except PotguiError:
-                return
-            verdict = self.verdict(replace(model, parents=parents or {}), hazard)
-            if verdict.price < self.leader.price and self._is_defined(model):
-                self.leader = verdict
+                return None
+            numbers = len(model.terms) + len(free_numbers(model.formula))
+            fitted = self.problem.values(model.formula)
+            price = self.error_price(self.problem, fitted, errors, numbers) + surcharge
+            price += expr_cost(model.terms) + self.choice_cost(len(inputs_of(model.terms)))
+            verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
             if self._is_exact(model):
-                return
-
-    def verdict(self, model: Model, hazard: float = 0.0) -> Verdict:
-        is_polynomial = all(map(is_monomial, model.terms))
-        numbers = len(model.terms) + len(free_numbers(model.formula))
-        fitted = self.problem.values(model.formula)
-        price = (
-            self.error_price(self.problem, fitted, model.errors, numbers)
-            + len(self.problem) * hazard
-        )
-        price += expr_cost(model.terms) + self.choice_cost(len(inputs_of(model.terms)))
-        return Verdict(model, price + NOT_POLYNOMIAL * (not is_polynomial), is_polynomial)
+                break
+        best = min(verdicts, key=lambda verdict: verdict.price)
+        return best if self._is_defined(best.model) else None
 
     def error_price(self, problem: Problem, fitted: np.ndarray, errors: str, numbers: int) -> float:
         rows = len(problem)

@@ -8,6 +8,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from potgui.learn.laws import curves
 from potgui.learn.laws.cost import form
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import (
@@ -178,6 +179,7 @@ def exchanged(shape: Shape, rows: Rows) -> Iterator[Shape]:
         function, inner, power = factor
         options: list[Term] = []
         if function == "exp":
+            options += _starting_as(inner)
             options += [applied(BRACKET, plus(1.0, scaled(inner, 1 / p)), p) for p in (-1.0, 1.0)]
         elif function == BRACKET and len(inner) == 2:
             for lead, other in permutations(inner):
@@ -186,6 +188,7 @@ def exchanged(shape: Shape, rows: Rows) -> Iterator[Shape]:
                 options.append(front.times(applied("exp", scaled(ratio, power))))
                 flipped = applied(BRACKET, plus(1.0, scaled(ratio, -1)), -power)
                 options.append(front.times(flipped))
+                options += map(front.times, _starting_as(scaled(ratio, power)))
         elif function in BENDS:
             options += [applied(other, inner, power) for other in BENDS if other != function]
             options.append(
@@ -202,6 +205,17 @@ def exchanged(shape: Shape, rows: Rows) -> Iterator[Shape]:
             yield put(
                 option.scaled(_typical((applied(*factor),), rows) / _typical((option,), rows))
             )
+
+
+def _starting_as(small: Shape) -> list[Term]:
+    """Curves that start out as a multiple of 1 + `small`."""
+    options = [raised(curves.rise_bend(small, 2 / power), power) for power in (1.0, -1.0)]
+    if len(small) == 1 and not small[0].factors and not any(own % 2 for own in small[0].powers):
+        size, root = small[0].coefficient, (raised(small[0]._replace(coefficient=1.0), 0.5),)
+        for power in (math.copysign(1, -size), math.copysign(2, -size)):
+            options.append(raised(curves.sin_bend(root, math.sqrt(-6 * size / power)), power))
+            options.append(raised(curves.cos(root, math.sqrt(-2 * size / power)), power))
+    return options
 
 
 def bent(shape: Shape, rows: Rows) -> Iterator[Shape]:

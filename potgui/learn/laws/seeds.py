@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from potgui.learn.laws.descent import SLOPES
 from potgui.learn.laws.pieces import simplest_powers
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Shape, Term, applied, scaled, values
+from potgui.learn.least_squares import regress, standardised
 from potgui.learn.polynomial.selection import Market
 from potgui.learn.polynomial.span import Span
 
@@ -24,14 +25,16 @@ INVERSES = {
     "acos": (np.cos, 0, math.pi),
     "atan": (np.tan, -math.pi / 2, math.pi / 2),
 }
-MOST_TERMS = 10
+STRAIGHT = 0.15  # of the strongest bend
+MOST_TERMS = 12
 MOST_CURVES = 2  # in one term
-MOST_CYCLES = 7
-NEAR = 160  # the simplest power laws, by which a term is multiplied to give its neighbours
+NEAR = 200  # the simplest power laws, by which a term is multiplied to give its neighbours
 POOL_CELLS = 600_000  # candidates times rows
-TRUST = 60
+# Terms get cheaper from cycle to cycle: some pay only together, and the spare ones leave then.
+TRUSTS = (60, 200, 600, 2000, 2000, 2000, 2000)
 WIDEST_ANGLE = 20  # radians; a column that spans more is no angle
-WORTH_ANOTHER_CYCLE = 0.7  # of the error left
+STALLED = 0.5  # a full sum that leaves more than this share of its last error is given up
+WORTH_GROWING = 0.2  # a sum is passed on if it leaves less than this share of the last one's error
 
 
 def first_shapes(rows: Rows) -> Iterator[Shape]:
@@ -47,6 +50,17 @@ def _power_law(rows: Rows, y: np.ndarray) -> np.ndarray:
     design = np.vstack([rows.logs * rows.graded[:, None], np.ones(rows.count)])[:, usable]
     powers = np.linalg.lstsq(design.T, np.log(np.abs(y[usable])))[0][:-1]
     return np.where(rows.positive, powers, np.maximum(powers, 0))
+
+
+def _curved(rows: Rows, y: np.ndarray) -> np.ndarray:
+    """Which columns are more than a power law in front: log y bends with them."""
+    first, second = np.triu_indices(len(rows.columns))
+    logs, usable = standardised(rows.logs), y != 0
+    design = np.vstack([logs[first] * logs[second], logs, np.ones(rows.count)])[:, usable]
+    bends = np.zeros((len(logs), len(logs)))
+    bends[first, second] = np.linalg.lstsq(design.T, np.log(np.abs(y[usable])))[0][: len(first)]
+    strengths = np.linalg.norm(bends + bends.T, axis=0)
+    return (strengths > STRAIGHT * strengths.max()) | ~np.array(rows.positive)
 
 
 def sparse_shapes(rows: Rows) -> Iterator[Shape]:
@@ -89,7 +103,7 @@ class _Products:
 
     def __init__(self, rows: Rows, extra: list[Term]) -> None:
         self.rows, self.width = rows, len(rows.columns)
-        self.curves = extra
+        self.curves, self.curved = extra, _curved(rows, rows.problem.y)
         table = np.vstack([rows.columns, *(values((c,), rows.columns) for c in self.curves)])
         self.negative = (table < 0).astype(float)
         self.logs = np.log(np.abs(table) + 1e-100)
@@ -110,28 +124,38 @@ class _Products:
     def sums(self, target: np.ndarray, weights: np.ndarray) -> Iterator[Shape]:
         """Ever better sums for the target, each from the neighbours of the last one's terms."""
         rows, response = self.rows, target * weights
-        origins = np.zeros((2, len(self.logs)))
-        origins[1, : self.width] = np.round(_power_law(rows, target))
+        origins = np.zeros((3, len(self.logs)))
+        origins[1:, : self.width] = np.round(_power_law(rows, target))
+        origins[2, np.flatnonzero(self.curved)] = 0
         members, rss = origins[:1], math.inf
-        for _ in range(MOST_CYCLES):
+        # Squared differences pay only as a whole, so begin with every quadratic term.
+        units = np.vstack([origins[0], np.eye(len(self.logs))[np.flatnonzero(self.curved)]])
+        quadratic = np.array([a + b for a, b in combinations_with_replacement(units, 2)])
+        if len(quadratic) < rows.count / 4 and rows.graded[self.curved].all():
+            members = origins[2] + quadratic
+        shown = math.inf
+        for trust in TRUSTS:
             pool = self._neighbours(members, origins)
             columns = self._values(pool) * weights
             lengths = np.linalg.norm(columns, axis=1)
             columns = np.nan_to_num(columns / lengths[:, None], posinf=0, neginf=0)
-            if not columns[: len(members)].any(axis=1).all():
+            start = tuple(regress(columns[: len(members)], response).kept.tolist())
+            if not start:
                 return
             costs = FITTED_NUMBER + SUMMAND + (pool != 0) @ self.costs + np.abs(pool).sum(axis=1)
             floor = 1e-24 * float(response @ response)
-            trust, most = min(TRUST, rows.count), min(MOST_TERMS, rows.count // 2)
+            most = min(MOST_TERMS, rows.count // 2)
             market = Market(costs, 0, trust, floor, most, lambda: rows.meter.charge(300))
-            span = market.improved(Span.of(columns, tuple(range(len(members))), response))[0]
+            span = market.improved(Span.of(columns, start, response))[0]
             rows.meter.charge(1000 + columns.size / 50)
-            if not span.members or span.rss > WORTH_ANOTHER_CYCLE * rss:
+            if not span.members or (len(start) == most and span.rss > STALLED * rss):
                 return
             chosen, rss = list(span.members), span.rss
             members = pool[chosen]
             coefficients = span.inverse @ span.fitted / lengths[chosen]
-            yield tuple(map(self._term, coefficients / np.exp(members @ self.centres), members))
+            if rss < WORTH_GROWING * shown:
+                shown = rss
+                yield tuple(map(self._term, coefficients / np.exp(members @ self.centres), members))
             if rss <= floor:
                 return
 
