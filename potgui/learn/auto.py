@@ -27,11 +27,10 @@ def auto(task: Task) -> Iterator[Cycle]:
             break
     if not search.is_final():
         yield from islice(laws, QUICK_CYCLES)
-    if not search.is_final():
-        yield from polynomials
+        if not search.is_final():
+            yield from polynomials
         if jury.leader.is_polynomial and jury.leader.model.errors != errors:
             yield from _polynomials(search, jury.leader.model.errors)
-    if not search.is_final():
         yield from laws
     yield search.last_cycle()
 

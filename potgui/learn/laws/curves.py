@@ -18,8 +18,12 @@ def exp(u: Shape, rate: Any) -> Term:
     return applied("exp", scaled(u, rate))
 
 
-def log(u: Shape, scale: Any) -> Term:
-    return applied("log", scaled(u, scale))
+def log(u: Shape, scale: Any, power: float = 1.0) -> Term:
+    return applied("log", scaled(u, scale), power)
+
+
+def log_squared(u: Shape, scale: Any) -> Term:
+    return log(u, scale, 2.0)
 
 
 def sin(u: Shape, rate: Any) -> Term:

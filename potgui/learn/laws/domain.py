@@ -29,7 +29,7 @@ def hazard(shape: Shape, rows: Rows) -> float:
     probes = np.hstack([rows.columns, mixed, low * (1 - places) + high * places])
     predicted = np.broadcast_to(values(shape, probes), probes.shape[1])
     fitted, between = predicted[: rows.count], predicted[rows.count : rows.count + PROBES]
-    is_wild = np.abs(between - np.median(fitted)).max() > WILD * np.ptp(rows.problem.y)
+    is_wild = np.abs(between - np.median(fitted)).max() > WILD * np.ptp(rows.target)
     if is_wild or not np.isfinite(predicted).all() or _has_pole(shape, probes):
         return math.log(POLE_BESIDE_ROWS)
     return 0.0

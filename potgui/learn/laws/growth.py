@@ -89,7 +89,7 @@ def _ways(place: Place, family: str, column: np.ndarray) -> dict[str, float]:
         )
     if family in (WAVE, OWN):
         return {"times": 0, "plus": 3, "over": 6, "root": 9, "exp": 12}
-    if family in ("exp", "log"):
+    if family in ("exp", "log", "hyperbola"):
         return {"times": 0, "plus": 3, "over": 6, "exp": 9}
     return {"times": 0} if family == BEND else {"times": 0, "plus": 3}
 
@@ -101,10 +101,11 @@ def growths(shape: Shape, rows: Rows, common: Pieces) -> list[Growth]:
         return []
     rater = _Rater(strict, fit(shape, rows, relaxed=True, steps=0))
     places = list(_places(strict))
+    pulls = np.array([place.pull for place in places])
     found = [
         growth
         for pieces in (common, own_pieces(strict.shape, rows))
-        for place, ratings in zip(places, rater.rated(pieces, places), strict=True)
+        for place, ratings in zip(places, rater.rated(pieces, slice(None), pulls), strict=True)
         for growth in _best_at(place, pieces, ratings)
     ]
     found.sort(key=lambda growth: growth.rank)
@@ -117,11 +118,24 @@ def growths(shape: Shape, rows: Rows, common: Pieces) -> list[Growth]:
     return sorted(found, key=turn)
 
 
+def best_summand(fitted: Fit, front: Term, pieces: Pieces, family: str) -> Term | None:
+    """The piece of this family that is best added to the shape, as a multiple of `front`."""
+    rows, span = fitted.layout.rows, pieces.families[family]
+    pull = rows.weights * values((front,), rows.columns)
+    shares, steps = next(next(_Rater(fitted, fitted).rated(pieces, span, pull[None])))
+    i = int(_ranks(shares, pieces.costs[span]).argmin())
+    piece = pieces.piece(span.start + i).scaled(float(steps[i] / pieces.sizes[span][i]))
+    return front.times(piece) if shares[i] else None
+
+
+def _ranks(shares: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    return np.where(shares > 0, TRUST * np.log(1 + NEVER_REMOVED - shares) + costs, np.inf)
+
+
 def _best_at(place: Place, pieces: Pieces, ratings: Iterator[Rating]) -> Iterator[Growth]:
     seen = set()
     for shares, steps in ratings:
-        ranks = TRUST * np.log(1 + NEVER_REMOVED - shares) + pieces.costs
-        ranks[shares == 0] = np.inf
+        ranks = _ranks(shares, pieces.costs)
         for family, span in pieces.families.items():
             for _ in range(KEPT.get(family, 1)):
                 i = int(span.start + ranks[span].argmin())
@@ -155,16 +169,14 @@ class _Rater:
         along = self.basis @ strict.residual
         self.residuals = [strict.residual - along[:end] @ self.basis[:end] for end in self.ends]
 
-    def rated(self, pieces: Pieces, places: list[Place]) -> Iterator[Iterator[Rating]]:
-        directions = np.vstack([self.basis, *self.residuals])
-        for first in range(0, len(places), AT_ONCE):
-            pulls = np.array([place.pull for place in places[first : first + AT_ONCE]])
-            pulled = (pulls[:, None] * directions).reshape(-1, self.rows.count)
-            self.rows.meter.charge(
-                400 * len(pulls) + pieces.values.size * (len(pulled) + 60) / 35_000
-            )
-            overlaps = np.split(pulled @ pieces.values.T, len(pulls))
-            yield from map(self._ratings, overlaps, pulls**2 @ pieces.squares.T)
+    def rated(self, pieces: Pieces, span: slice, pulls: np.ndarray) -> Iterator[Iterator[Rating]]:
+        """For each pull, the ratings of this span of the pieces."""
+        directions, table = np.vstack([self.basis, *self.residuals]), pieces.values[span]
+        for some in np.split(pulls, range(AT_ONCE, len(pulls), AT_ONCE)):
+            pulled = (some[:, None] * directions).reshape(-1, self.rows.count)
+            self.rows.meter.charge(400 * len(some) + table.size * (len(pulled) + 60) / 35_000)
+            overlaps = np.split(pulled @ table.T, len(some))
+            yield from map(self._ratings, overlaps, some**2 @ pieces.squares[span].T)
 
     def _ratings(self, overlaps: np.ndarray, lengths: np.ndarray) -> Iterator[Rating]:
         slopes = overlaps[len(self.basis) :]

@@ -24,7 +24,6 @@ from potgui.learn.records import Ratings
 
 SETTLING_ROWS = 2000
 CONTENDERS = 2  # of each ranking are heard in a cycle
-CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
 SHOWN_CANDIDATES = 12
 SHORTENING_WORK = 400_000
 
@@ -138,12 +137,10 @@ class Hunt:
         return price + found.cost + rows.count * hazard(found.shape, rows)
 
     def quiet_cost(self) -> float | None:
-        """The cost of the best shape, if it leaves only noise: no piece gains more than chance."""
+        """The cost of the best shape, if it leaves only noise."""
         for entry in self.pool.ranked(self.rows.count)[:3]:
             if entry.growths:
-                share = max(growth.share for growth in entry.growths)
-                is_quiet = 1 - share > math.exp(-CHANCE_GAIN / self.rows.count)
-                return entry.law.cost if is_quiet else None
+                return entry.law.cost if entry.is_quiet else None
         return None
 
     def elite(self) -> list[list[Expr]]:

@@ -16,7 +16,7 @@ from potgui.learn.laws.screening import inputs_of, sample
 from potgui.learn.laws.translate import expr_cost, is_monomial
 from potgui.learn.laws.weighting import misfit
 from potgui.learn.problem import Problem
-from potgui.learn.records import Model, Parents
+from potgui.learn.records import Model
 from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all

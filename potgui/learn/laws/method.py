@@ -30,6 +30,8 @@ FEW_ROWS, MANY_ROWS = 200, 800  # many only once the few show nothing but noise
 PATIENCE_IF_CLEAR = 400_000
 PATIENCE_PER_COST = 35_000
 LEAST_PATIENCE = 400_000  # with a new plan
+SHORT = 55  # the cost of a law with three or four constants
+TIDYING_PER_COST = 8_000
 CLEAR = 150  # error variances that such a polynomial loses with its weakest term
 
 
@@ -50,7 +52,7 @@ class LawSearch:
     def __init__(self, task: Task) -> None:
         self.task, self.jury = task, Jury(task)
         self.guide = self.jury.leader.model
-        self.screen = Screen(task, self.jury.problem)
+        self.screen = Screen(task)
         self.meter = Meter(task.checkpoint)
         self.hunt: Hunt | None = None
         self.shown = task.start.terms if task.start else []
@@ -67,7 +69,7 @@ class LawSearch:
                 while self.hunt and self.meter.work < end:
                     self._advance(self.hunt, CYCLE_WORK * len(passes))
                     yield self.cycle()
-                    if self.is_final():
+                    if self.is_final() and self.meter.work - self.led_at >= self._tidying_work():
                         return
                     if not number and self._is_out_of_patience():
                         break
@@ -100,6 +102,10 @@ class LawSearch:
         if leader.is_polynomial:
             return self.jury.is_exact and _is_sparse(leader.model)
         return leader.model.unexplained * problem.total <= ROUNDING_ALLOWANCE * problem.rounding
+
+    def _tidying_work(self) -> float:
+        """An exact law that is long may have a shorter form, which is worth a little more work."""
+        return TIDYING_PER_COST * (expr_cost(self.jury.leader.model.terms) - SHORT)
 
     def _is_out_of_patience(self) -> bool:
         leader, patience = self.jury.leader, math.inf
@@ -136,7 +142,7 @@ class LawSearch:
             model=model,
             residual=len(self.task.problem) * model.unexplained,
             coefficients={feature.term: feature.coefficient for feature in model.features},
-            potentials=self.screen.potentials(self.jury.leader.model),
+            potentials=self.screen.potentials(model),
             candidates=self.hunt.candidates() if self.hunt else {},
             new_terms=new_terms,
         )

@@ -173,6 +173,7 @@ def _features(u: Arguments, rows: int) -> Iterator[Block]:
     turns = min(rows / 4, MOST_TURNS / max(len(u.shapes), 1))
     yield from _waves(u, np.arange(1, 2 * math.pi * turns, 1.5))
     yield Block("exp", curves.exp, u, [-100, -40, -16, -5, -1, 1, 5, 16] / span)
+    yield Block("log", curves.log_squared, u, 1 / (low + [0.03, 0.1, 0.3, 0.6] * span))
     # The range is cut into 2, 4, 8... parts, and each has a feature of about its width.
     counts = 2 ** np.arange(1, 7 if len(u.shapes) < 3 else 5)
     centres = low + span * np.concatenate([np.arange(1, 2 * n) / (2 * n) for n in counts])

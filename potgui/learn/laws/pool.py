@@ -16,7 +16,7 @@ from potgui.learn.laws.growth import Growth, growths
 from potgui.learn.laws.pieces import Pieces, common_pieces
 from potgui.learn.laws.rewrites import SHORTER, SIDEWAYS, rewritten
 from potgui.learn.laws.rows import Rows
-from potgui.learn.laws.seeds import sparse_shapes
+from potgui.learn.laws.seeds import sum_shapes
 from potgui.learn.laws.settle import Law, law, settled
 from potgui.learn.laws.shape import Shape
 
@@ -30,6 +30,7 @@ SAME = 0.01  # two fits of one form whose errors differ by less than this share 
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
 HEAD_START = 60_000
 WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
+CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -40,6 +41,7 @@ class Entry:
     visits: float = 0
     moves: Iterator[Shape] | None = None
     growths: list[Growth] = field(default_factory=list)
+    is_quiet: bool = False  # no piece would gain more than by chance
 
 
 class Pool:
@@ -50,7 +52,7 @@ class Pool:
         self.tries: Counter[Hashable] = Counter()
         power_law = FITTED_NUMBER + COLUMN * len(rows.columns)
         self.spent = {power_law + level: 0.0 for level in LEVELS}
-        self.seeds, self.seeding = sparse_shapes(rows), 0.0
+        self.seeding = 0.0  # the work spent on seeds
         self.has_news = False  # of an exact fit, cheaper than any before
         self.cheapest_exact = math.inf
 
@@ -63,6 +65,10 @@ class Pool:
             for span in pieces.families.values():
                 pieces.costs[span] += rng.normal(0, WHIM)
         return pieces
+
+    @cached_property
+    def seeds(self) -> Iterator[Shape]:
+        return sum_shapes(self.rows, self.pieces)
 
     def sow(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -88,7 +94,7 @@ class Pool:
         if self.seeding < sum(self.spent.values()) - HEAD_START:
             shape = next(self.seeds, None)
             self.sow([shape] if shape else [])
-            self.seeding += meter.work - before if shape else math.inf
+            self.seeding += meter.work - before if shape is not None else math.inf
             return
         meter.charge(500 + len(self.entries))
         cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
@@ -111,9 +117,14 @@ class Pool:
     def _moves(self, entry: Entry) -> Iterator[Shape]:
         shape = entry.law.shape
         entry.growths = growths(shape, self.rows, self.pieces)
+        left = 1 - max((growth.share for growth in entry.growths), default=0)
+        entry.is_quiet = left > math.exp(-CHANCE_GAIN / self.rows.count)
         grown = (growth.shape(self.rows) for growth in entry.growths)
         shorter = rewritten(shape, self.rows, SHORTER)
         sideways = rewritten(shape, self.rows, SIDEWAYS)
+        if entry.is_quiet:  # nothing is left to explain, but another shape may be cheaper
+            yield from shorter
+            yield from sideways
         while batch := [*islice(grown, 6), *islice(shorter, 2), *islice(sideways, 2)]:
             yield from batch
 

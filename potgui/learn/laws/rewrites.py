@@ -10,6 +10,7 @@ import numpy as np
 
 from potgui.learn.laws import curves
 from potgui.learn.laws.cost import form
+from potgui.learn.laws.descent import SLOPES
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import (
     BRACKET,
@@ -18,6 +19,7 @@ from potgui.learn.laws.shape import (
     Shape,
     Term,
     applied,
+    base,
     constant,
     plus,
     scaled,
@@ -28,6 +30,7 @@ from potgui.learn.laws.shape import (
 from potgui.learn.laws.tidy import raised
 
 Rule = Callable[[Shape, Rows], Iterator[Shape]]  # from one sum to others
+MOST_PRODUCTS = 8  # in a common denominator
 BENDS = ("sin", "tanh", "asin", "atan")  # each is close to its argument near zero
 
 
@@ -113,7 +116,7 @@ def distributed(shape: Shape, rows: Rows) -> Iterator[Shape]:
         for j, (function, inner, power) in enumerate(term.factors):
             if function == BRACKET and power in (1, 2):
                 rest = term.having(*spliced(term.factors, j))
-                parts = inner if power == 1 else [a.times(b) for a in inner for b in inner]
+                parts = inner if power == 1 else _product(inner, inner)
                 yield spliced(shape, i, *map(rest.times, parts))
 
 
@@ -121,13 +124,19 @@ def squared(shape: Shape, rows: Rows) -> Iterator[Shape]:
     """Complete a square: a u² + b u v = a (u + b v / 2a)² - b² v² / 4a."""
     for i, j in permutations(range(len(shape)), 2):
         square, cross = shape[i], shape[j]
-        ratio = cross.times(raised(square, -1)).scaled(0.5)
-        if square.factors or cross.factors or not 0 < sum(map(abs, ratio.powers)) <= 2:
-            continue
-        if any(own == 2 and step == -1 for own, step in zip(square[1], ratio[1], strict=True)):
+        if any(
+            own == 2 * other != 0
+            for own, other in zip(_degrees(square), _degrees(cross), strict=True)
+        ):
+            ratio = cross.times(raised(square, -1)).scaled(0.5)
             rest = (term for k, term in enumerate(shape) if k not in (i, j))
             whole = square.times(applied(BRACKET, plus(1.0, (ratio,)), 2.0))
             yield (*rest, whole, square.times(raised(ratio, 2)).scaled(-1))
+
+
+def _degrees(term: Term) -> list[float]:
+    """How often the term holds each column, and any log."""
+    return [*term.powers, sum(f.power for f in term.factors if f.function == "log")]
 
 
 def merged(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -138,7 +147,7 @@ def merged(shape: Shape, rows: Rows) -> Iterator[Shape]:
             if _alike(a, b):
                 yield spliced(shape, i, term.having(*rest, a._replace(power=a.power + b.power)))
             elif a.function == b.function == BRACKET and a.power == b.power:
-                product = tuple(s.times(t) for s in a.inner for t in b.inner)
+                product = _product(a.inner, b.inner)
                 yield spliced(shape, i, term.having(*rest, a._replace(inner=product)))
 
 
@@ -151,14 +160,33 @@ def turned_over(shape: Shape, rows: Rows) -> Iterator[Shape]:
                 yield put(applied("exp", factor.inner, power), applied(BRACKET, divided, power))
 
 
-def divided_out(shape: Shape, rows: Rows) -> Iterator[Shape]:
-    """A sum over a bracket, with each of its terms brought over that bracket too."""
-    for i, term in enumerate(shape):
-        for j, (function, inner, power) in enumerate(term.factors):
-            if function == BRACKET and power == -1 and len(shape) == 2:
-                above = term.having(*spliced(term.factors, j))
-                top = (above, *(shape[1 - i].times(part) for part in inner))
-                yield (applied(BRACKET, top).times(applied(BRACKET, inner, -1.0)),)
+def over_one_bar(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """A sum of fractions as one fraction."""
+    one = (constant(1.0, shape[0]),)
+    above: Shape = ()
+    below: Shape = one
+    for term in shape:
+        divisors = [f for f in term.factors if (f.function, f.power) == (BRACKET, -1)][:1]
+        own = divisors[0].inner if divisors else one
+        rest = term.having(*(factor for factor in term.factors if factor not in divisors))
+        above, below = _product(above, own) + _product((rest,), below), _product(below, own)
+    if len(shape) > 1 and 1 < len(below) <= MOST_PRODUCTS:
+        yield (applied(BRACKET, above).times(applied(BRACKET, below, -1.0)),)
+
+
+def _product(left: Shape, right: Shape) -> Shape:
+    return tuple(a.times(b) for a in left for b in right)
+
+
+def straightened(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """A function replaced by its tangent, in case it barely bends."""
+    for (function, inner, power), put in _each_factor(shape):
+        if function:
+            at = np.array(_typical(inner, rows))
+            value = base(function, at)
+            slope = float(SLOPES[function](at, value))
+            offset = 0.0 if function in BENDS else float(value - slope * at)
+            yield put(applied(BRACKET, plus(offset, scaled(inner, slope)), power))
 
 
 def half_angles(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -247,7 +275,8 @@ SHORTER: tuple[Rule, ...] = (
     squared,
     merged,
     turned_over,
-    divided_out,
+    over_one_bar,
     half_angles,
+    straightened,
 )
 SIDEWAYS: tuple[Rule, ...] = (exchanged, bent)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,9 +39,9 @@ class Rows:
         task: Task,
         meter: Meter,
     ) -> None:
-        self.problem, self.meter, self.count = problem, meter, len(problem)
+        self.meter, self.count = meter, len(problem)
         self.operations = task.settings.functions
-        self.y = problem.response
+        self.target, self.y = problem.y, problem.response
         self.weights = problem.root_weights / problem.y_scale
         self.floor = max(
             task.exact * problem.total, problem.rounding
@@ -60,6 +61,14 @@ class Rows:
         given = np.array([problem.values(term) for term in pinned]).reshape(-1, self.count)
         given /= np.abs(given).max(axis=1, keepdims=True) + 1e-300
         self.given = given * problem.root_weights
+
+    def with_target(self, target: np.ndarray, slope: np.ndarray) -> Rows:
+        """For a function of y. `slope` is how fast y changes with it."""
+        other, usable = copy(self), np.isfinite(target * slope)
+        other.target = np.where(usable, target, 0)
+        other.weights = np.where(usable, slope * self.weights, 0)
+        other.y, other.given = other.target * other.weights, self.given[:0]
+        return other
 
     def price(self, rss: float, cost: float, trust: float) -> float:
         """`trust` is how many rows the error is believed to speak for."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,36 +21,45 @@ from potgui.learn.task import Task
 MOST_INPUTS = 10  # beyond this, power laws in all of them are too many to rate
 FEW_INPUTS = 6  # so many can be searched without knowing which matter
 TELLING = 0.1  # a polynomial that leaves more unexplained may have missed an input
-SUSPECT = 4.5  # standard deviations; chance reaches this once in 100,000 tries
+SCREENING_ROWS = 2000
+WIGGLES = 6  # the highest degree of an input that the error is compared with
+FALSE_ALARMS = 0.003  # about so often, an input that does not matter is suspected
 FAR_FROM_ZERO = 15  # ranges; there exp(x) overflows, so the column is offered shifted too
 
 
 class Screen:
-    def __init__(self, task: Task, problem: Problem) -> None:
-        self.task, self.problem = task, problem
-        table = np.array([problem.values(node) for node in task.inputs]).reshape(-1, len(problem))
+    def __init__(self, task: Task) -> None:
+        self.task, self.problem = task, sample(task.problem, SCREENING_ROWS, ())
+        table = np.array([self.problem.values(node) for node in task.inputs])
+        table = table.reshape(-1, len(self.problem))
         varies = np.ptp(table, axis=1) > 0
         self.inputs = [node for node, keep in zip(task.inputs, varies, strict=True) if keep]
-        scaled = table[varies] / np.abs(table[varies]).max(axis=1, keepdims=True)
-        self.scores = standardised(scaled)
-        self.squares = standardised(self.scores**2)
+        table = table[varies] - table[varies].min(axis=1, keepdims=True)
+        self.spread = (2 * table / table.max(axis=1, keepdims=True) - 1).astype(np.float32)
+        self.squares = standardised(standardised(self.spread) ** 2)
+
+    def _errors(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        problem, fitted = self.problem, self.problem.values(model.formula)
+        return (problem.y - fitted) / problem.y_scale * problem.root_weights, fitted
 
     def potentials(self, model: Model) -> dict[Expr, float]:
-        problem = self.problem
-        error = (problem.y - problem.values(model.formula)) / problem.y_scale
-        ratings = potentials(self.squares, error * problem.root_weights)
+        ratings = potentials(self.squares, self._errors(model)[0])
         return dict(zip(self.inputs, ratings.tolist(), strict=True))
 
     def suspects(self, model: Model) -> list[Expr]:
         """The inputs that the model's error follows, alone or in proportion to the target."""
-        problem = self.problem
-        fitted = problem.values(model.formula)
-        error = (problem.y - fitted) / problem.y_scale * problem.root_weights
-        pulls = np.array([error, error / blended(problem.y, 1.0, fitted) * problem.y_scale])
-        pulls = standardised(np.vstack([pulls, pulls * np.sign(fitted)])).T
-        scores = np.abs(np.hstack([self.scores @ pulls, self.squares @ pulls])).max(axis=1)
-        scores /= np.sqrt(len(problem))
-        return [self.inputs[i] for i in np.argsort(-scores) if scores[i] > SUSPECT]
+        error, fitted = self._errors(model)
+        pulls = np.array(
+            [error, error / blended(self.problem.y, 1.0, fitted) * self.problem.y_scale]
+        )
+        pulls = standardised(np.vstack([pulls, pulls * np.sign(fitted)])).T.astype(np.float32)
+        scores = np.zeros(len(self.inputs))
+        before, wave = np.ones_like(self.spread), self.spread
+        for _ in range(WIGGLES):  # Chebyshev's polynomials of each input
+            scores = np.fmax(scores, np.abs(standardised(wave) @ pulls).max(axis=1))
+            before, wave = wave, 2 * self.spread * wave - before
+        chance = math.sqrt(2 * len(error) * math.log(len(self.inputs) * WIGGLES / FALSE_ALARMS + 1))
+        return [self.inputs[i] for i in np.argsort(-scores) if scores[i] > chance]
 
     def atoms(self, guide: Model, leader: Model, widely: bool) -> list[Expr]:
         """The inputs that the models use or have missed and, if `widely`, the likeliest others."""

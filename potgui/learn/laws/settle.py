@@ -10,12 +10,13 @@ import numpy as np
 
 from potgui.learn.laws import cost as costs
 from potgui.learn.laws.fit import STEPS, Fit, fit
-from potgui.learn.laws.rewrites import SHORTER, rewritten
+from potgui.learn.laws.rewrites import SHORTER, exchanged, rewritten
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import Shape
 from potgui.learn.laws.tidy import tidy
 
 RIDGE = 1e-13  # gives a finite variance to constants that the data cannot tell apart
+UNDETERMINED = 0.01 / RIDGE
 DISTANCE = 3.0  # per squared change of an exponent: far moves are predicted badly
 NEAR_ONE = 0.03  # a coefficient further than this from a plain value is a measurement
 ROUNDS = 4
@@ -73,14 +74,15 @@ def settled(start: Law, trust: float, patient: bool = False, steps: int = STEPS)
 def shortened(start: Law, allows: Callable[[Shape], bool], work: float) -> Law:
     """Rewrite the law while that lowers its price, for at most this much work."""
     best, rows = start, start.fit.layout.rows
+    rules = SHORTER if best.rss <= rows.floor else (*SHORTER, exchanged)
     end = rows.meter.work + work
-    shapes = rewritten(best.shape, rows, SHORTER)
+    shapes = rewritten(best.shape, rows, rules)
     while rows.meter.work < end and (shape := next(shapes, None)):
         trial = law(shape, rows)
         if trial and trial.price(rows.count) < best.price(rows.count) + WORTH_SETTLING:
             trial = settled(trial, rows.count)
             if trial.price(rows.count) < best.price(rows.count) - CHEAPER and allows(trial.shape):
-                best, shapes = trial, rewritten(trial.shape, rows, SHORTER)
+                best, shapes = trial, rewritten(trial.shape, rows, rules)
     return best
 
 
@@ -113,7 +115,10 @@ def _simpler(fitted: Fit, trust: float) -> list[Move]:
     moves: list[Move] = []
     step, rss = np.zeros(len(gram)), fitted.rss
     while True:
-        errors = rss + (gaps - step[:, None]) ** 2 / np.abs(covariance.diagonal()[:, None] + 1e-300)
+        variances = np.abs(covariance.diagonal()) + 1e-300
+        if fitted.rss <= rows.floor:  # beside no error at all, even the ridge would hold them
+            variances[variances * lengths**2 > UNDETERMINED] = np.inf
+        errors = rss + (gaps - step[:, None]) ** 2 / variances[:, None]
         gains = savings - trust * np.log(np.maximum(errors, rows.floor) / max(rss, rows.floor))
         row, option = divmod(int(np.argmax(np.fmax(gains, -1))), len(_VALUES))
         rows.meter.charge(20 + 1.2 * len(gram))

@@ -49,7 +49,7 @@ def _cleared(term: Term, rows: Rows) -> Term:
 def _product(term: Term, atoms: Sequence[Expr]) -> Expr:
     powers = zip(atoms, map(exact, term.powers), strict=True)
     parts = [_raised(atom, own) for atom, own in powers if own]
-    for function, inner, own in term.factors:
+    for function, inner, own in sorted(term.factors, key=lambda f: f.function in WAVES):
         # A sum reads best when it does not start with a minus, and x - 3 better than -3 + x.
         ordered = sorted(
             inner, key=lambda t: (t.coefficient < 0, function in WAVES and t.is_constant)
