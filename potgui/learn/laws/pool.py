@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -13,9 +13,10 @@ import numpy as np
 
 from potgui.learn.laws.cost import COLUMN, FITTED_NUMBER, form
 from potgui.learn.laws.growth import Growth, growths
-from potgui.learn.laws.pieces import Pieces
+from potgui.learn.laws.pieces import Pieces, common_pieces
 from potgui.learn.laws.rewrites import SHORTER, SIDEWAYS, rewritten
 from potgui.learn.laws.rows import Rows
+from potgui.learn.laws.seeds import sum_shapes
 from potgui.learn.laws.settle import Law, law, settled
 from potgui.learn.laws.shape import Shape
 
@@ -27,6 +28,9 @@ BATCH = 10  # moves tried in one visit to a shape
 TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
+HEAD_START = 60_000
+WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
+CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -37,23 +41,34 @@ class Entry:
     visits: float = 0
     moves: Iterator[Shape] | None = None
     growths: list[Growth] = field(default_factory=list)
+    is_quiet: bool = False  # no piece would gain more than by chance
 
 
 class Pool:
-    def __init__(
-        self, rows: Rows, operations: Collection[str], allows: Callable[[Shape], bool], seed: int
-    ) -> None:
-        self.rows, self.operations, self.allows = rows, operations, allows
-        self.rng = np.random.default_rng(seed)
+    def __init__(self, rows: Rows, allows: Callable[[Shape], bool], variant: int) -> None:
+        self.rows, self.allows = rows, allows
+        self.variant = variant
         self.entries: dict[Hashable, Entry] = {}
         self.tries: Counter[Hashable] = Counter()
         power_law = FITTED_NUMBER + COLUMN * len(rows.columns)
         self.spent = {power_law + level: 0.0 for level in LEVELS}
-        self.has_news = False  # of an exact fit
+        self.seeding = 0.0  # the work spent on seeds
+        self.has_news = False  # of an exact fit, cheaper than any before
+        self.cheapest_exact = math.inf
 
     @cached_property
     def pieces(self) -> Pieces:
-        return Pieces(self.rows, self.operations)
+        pieces = common_pieces(self.rows)
+        if self.variant:  # other favourites lead to other shapes
+            rng = np.random.default_rng(self.variant)
+            pieces.costs += rng.normal(0, WHIM, len(pieces.costs))
+            for span in pieces.families.values():
+                pieces.costs[span] += rng.normal(0, WHIM)
+        return pieces
+
+    @cached_property
+    def seeds(self) -> Iterator[Shape]:
+        return sum_shapes(self.rows, self.pieces)
 
     def sow(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -76,6 +91,11 @@ class Pool:
         """Visit one shape of the level that has had least work: the better, the more often."""
         meter, most = self.rows.meter, min(self.spent, key=self.spent.__getitem__)
         before = meter.work
+        if self.seeding < sum(self.spent.values()) - HEAD_START:
+            shape = next(self.seeds, None)
+            self.sow([shape] if shape else [])
+            self.seeding += meter.work - before if shape is not None else math.inf
+            return
         meter.charge(500 + len(self.entries))
         cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
         ranked = sorted(cheap, key=lambda entry: entry.law.price(TRUST))
@@ -85,7 +105,10 @@ class Pool:
 
     def _visit(self, entry: Entry) -> None:
         entry.moves = entry.moves or self._moves(entry)
-        shapes = list(islice(entry.moves, BATCH))
+        try:
+            shapes = list(islice(entry.moves, BATCH))
+        except (ArithmeticError, ValueError):  # its constants are near the ends of a float
+            shapes = []
         entry.visits += 1 if shapes else math.inf
         for shape in shapes:
             if not self.has_news:
@@ -93,10 +116,15 @@ class Pool:
 
     def _moves(self, entry: Entry) -> Iterator[Shape]:
         shape = entry.law.shape
-        entry.growths = growths(shape, entry.law.fit, self.pieces)
-        grown = (growth.shape for growth in entry.growths)
+        entry.growths = growths(shape, self.rows, self.pieces)
+        left = 1 - max((growth.share for growth in entry.growths), default=0)
+        entry.is_quiet = left > math.exp(-CHANCE_GAIN / self.rows.count)
+        grown = (growth.shape(self.rows) for growth in entry.growths)
         shorter = rewritten(shape, self.rows, SHORTER)
         sideways = rewritten(shape, self.rows, SIDEWAYS)
+        if entry.is_quiet:  # nothing is left to explain, but another shape may be cheaper
+            yield from shorter
+            yield from sideways
         while batch := [*islice(grown, 6), *islice(shorter, 2), *islice(sideways, 2)]:
             yield from batch
 
@@ -126,5 +154,6 @@ class Pool:
             is_allowed = self.allows(found.shape)
             if is_allowed or always:
                 self.entries[key] = Entry(found, is_allowed)
-            self.has_news |= is_allowed and found.rss <= floor
+            if is_allowed and found.rss <= floor and found.cost < self.cheapest_exact:
+                self.has_news, self.cheapest_exact = True, found.cost
         return True
