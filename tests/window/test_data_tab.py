@@ -201,4 +201,4 @@ def test_merged_cells_are_filled_down_in_one_click(user):
     user.open("metal,T,y\nPd,1,1\n,2,2\n,4,4\nPt,1,6\n,2,7\n,4,9\n")
     user.press("Fill it down")
     user.press("Fit")
-    assert user.formula == "y = T + 5·[metal = Pt]"
+    assert user.formula == "y = 5·[metal = Pt] + T"

@@ -110,10 +110,12 @@ class Products:
             if not start:
                 return
             costs = FITTED_NUMBER + SUMMAND + (pool != 0) @ self.costs + np.abs(pool).sum(axis=1)
-            floor = 1e-24 * float(response @ response)
+            total = float(response @ response)
+            floor = 1e-24 * total
             most = min(MOST_TERMS, rows.count // 2)
-            market = Market(costs, 0, trust, floor, most, lambda: rows.meter.charge(300))
-            span = market.improved(Span.of(columns, start, response))[0]
+            market = Market(costs, 0, trust, total, floor, most, lambda: rows.meter.charge(300))
+            span = Span.of(columns, start, response)
+            span = market.improved(span, market.price(span))[0]
             rows.meter.charge(1000 + columns.size / 50)
             if not span.members or (len(start) == most and span.rss > STALLED * rss):
                 return
