@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from potgui.formula.algebra import multiplied_out, signature, without_coefficient
-from potgui.formula.tree import Call, Expr, column_names, summands, walk
+from potgui.formula.tree import Call, Expr, Number, Power, column_names, summands, walk
 from potgui.learn.least_squares import standardised, weighted_columns
 from potgui.learn.problem import Problem
 from potgui.learn.pruning import is_law
@@ -41,7 +41,7 @@ def _is_same(true: Expr, fitted: Expr, problem: Problem) -> bool:
     """A law can be written in many ways, so it is known by its parts and its curve."""
     if not (is_law(true) and is_law(fitted)):
         return signature(true) == signature(fitted)
-    if _ingredients(true) != _ingredients(fitted):
+    if _ingredients(true) != _ingredients(fitted) or _odd_powers(fitted) > _odd_powers(true):
         return False
     first, second = standardised(weighted_columns(problem, [true, fitted])[0])
     return bool(abs(np.mean(first * second)) > SAME_CURVE)
@@ -52,3 +52,9 @@ def _ingredients(term: Expr) -> tuple[set[str], set[str]]:
         node.function.replace("cos", "sin") for node in walk(term) if isinstance(node, Call)
     }
     return set(column_names(term)), functions - {"sqrt"}
+
+
+def _odd_powers(term: Expr) -> int:
+    """An exponent of 0.98 draws the same curve as 1, but is not the same law."""
+    exponents = (node.exponent for node in walk(term) if isinstance(node, Power))
+    return sum(isinstance(node, Number) and isinstance(node.value, float) for node in exponents)

@@ -59,9 +59,10 @@ def exact(number: Number) -> str:
 
 def rounded(number: Number) -> str:
     """Significant digits, so that a small constant never shows as 0."""
-    text = f"{number.value:.{number.digits or 12}g}"
+    digits = number.digits or (3 if number.free else 12)  # a candidate's constants are rough
+    text = f"{float(number.value):.{digits}g}"
     if "e+" in text and abs(float(number.value)) < 1e7:
-        return f"{number.value:.0f}"
+        return f"{float(number.value):.0f}"
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 

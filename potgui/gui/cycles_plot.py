@@ -60,7 +60,7 @@ class CyclesPlot(Plot):
         step = math.ceil(len(cycles) / MOST_TICKS)
         self.canvas.getAxis("bottom").setTicks([[(n, str(n)) for n in numbers[step - 1 :: step]]])
         self.canvas.getAxis("left").setTicks([ticks])
-        self.canvas.setXRange(0.6, max(len(cycles), 4) + 0.4, padding=0)
+        self.canvas.setXRange(1, max(len(cycles), 4), padding=0.07)
         levels = [*heights, *dict(ticks)]
         self.canvas.setYRange(min(levels), max(levels), padding=0.1)
 

@@ -20,7 +20,6 @@ from potgui.gui.widgets import (
     boxed,
     button,
     column,
-    counted,
     described,
     row,
     tooltip,
@@ -51,7 +50,7 @@ class FormulaPanel(Panel):
         self.rmse = Label(
             bold=True, tip="The typical error of the formula on these rows, in the target's units."
         )
-        self.size_and_units = Caption()
+        self.legend = Caption()
         self.multiply_out = described(
             QCheckBox("Multiply out"), "Show and copy the same formula without brackets."
         )
@@ -68,7 +67,7 @@ class FormulaPanel(Panel):
             row(
                 self.r_squared,
                 self.rmse,
-                self.size_and_units,
+                self.legend,
                 STRETCH,
                 self.multiply_out,
                 self.copy,
@@ -97,7 +96,7 @@ class FormulaPanel(Panel):
         self.latest.setVisible(document.viewed_cycle is not None)
         self.remark.say(workspace.remark if result and not document.viewed_cycle else "")
         self.state.say(self._state())
-        truth = workspace.fitted.truth if workspace.fitted else None
+        truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None
         self.truth.say(_verdict(result, truth) if result and truth else "")
         if result is None:
             target = document.data.roles.target if document.data else None
@@ -120,11 +119,11 @@ class FormulaPanel(Panel):
         self.r_squared.setText(f"R² {result.r_squared_text}")
         self.rmse.setText(f"RMSE {result.rmse:.3g} {problem.units.get(problem.target, '')}".strip())
         errors = "relative errors" * (result.model.errors == "relative")
-        self.size_and_units.setText(
+        self.legend.setText(
             " · ".join(
                 filter(
                     None,
-                    [counted(len(result.model.features), "term"), errors, result.units_summary],
+                    [errors, result.units_summary],
                 )
             )
         )

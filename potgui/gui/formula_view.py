@@ -61,6 +61,7 @@ class FormulaView(QAbstractScrollArea):
         high += 2 * PADDING + bar * bool(overhang)
         self.setFixedHeight(min(max(high, self._lowest), self._tallest))
         self.horizontalScrollBar().setRange(0, overhang)
+        self.horizontalScrollBar().setPageStep(width)
         self.verticalScrollBar().setRange(0, max(0, high - self._tallest))
         self.verticalScrollBar().setPageStep(self._tallest)
         self.verticalScrollBar().setSingleStep(SMALLEST)

@@ -41,7 +41,7 @@ def test_a_messy_file_goes_from_drop_to_formula_with_units(user):
     user.press("Fit")
     assert user.formula == "rate = 1 + 2·T"
     assert "5 rows used, 1 with gaps left out" in user.status
-    assert "rate in mol/s, T in °C" in user.window.formula.size_and_units.text()
+    assert "rate in mol/s, T in °C" in user.window.formula.legend.text()
     assert "(mol/s)" in user.window.search_tab.agreement.canvas.getAxis("bottom").labelText
 
 
@@ -85,7 +85,7 @@ def test_cell_name_and_unit_edits_can_be_undone_and_leave_the_file(user):
     user.type(tab.unit, "K")
     user.press("Fit")
     assert user.formula == "rate = 1 + 2·heat"
-    assert "heat in K" in user.window.formula.size_and_units.text()
+    assert "heat in K" in user.window.formula.legend.text()
     for _ in range(4):
         user.press("Undo")
     assert user.document.data.table is user.document.data.source

@@ -22,9 +22,7 @@ def test_the_examples_come_out_in_textbook_form(user, example, form):
     user.wait()
     user.press("Fit")
     assert re.fullmatch(form, user.formula)
-    assert (
-        "relative errors" in user.window.formula.size_and_units.text()
-    ) == example.recipe.relative
+    assert ("relative errors" in user.window.formula.legend.text()) == example.recipe.relative
 
 
 def test_pruning_a_factor_of_a_law_and_undoing_it(user):
