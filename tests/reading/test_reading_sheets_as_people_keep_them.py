@@ -1,7 +1,7 @@
 import pytest
 
 import potgui
-from potgui.data.reading import read_text
+from potgui.data.reading import bulk, read_text
 
 
 @pytest.mark.parametrize("name", ["1/T", "1000/T", "10^3/T", "10³/T", "1/V", "1/S"])
@@ -22,3 +22,16 @@ def test_notes_beside_the_table_do_not_join_the_fit():
 def test_the_header_says_whether_a_time_starts_with_minutes(name, step):
     times = read_text(f"{name},A\n0:00,1\n0:30,2\n1:00,4\n").frame.iloc[:, 0]
     assert times.diff().dt.total_seconds()[1:].tolist() == [step, step]
+
+
+def test_an_odd_line_is_noticed_wherever_it_falls_in_a_batch(monkeypatch):
+    monkeypatch.setattr(bulk, "_BATCH_ROWS", 700)
+    lines = [f"{row}.25,{2 * row}.5" for row in range(20_000)]
+    overlong = range(1000, 20_000, 699)
+    for row in overlong:
+        lines[row] += ",7"
+    lines[15_001] = "15001.25,OVER"
+    table = read_text("\n".join(["a,b", *lines]))
+    assert table.frame["a"].tolist() == [row + 0.25 for row in range(20_000)]
+    assert table.frame.iloc[:, 2].dropna().index.tolist() == list(overlong)
+    assert table.marks == {"b": {15_001: "OVER"}}

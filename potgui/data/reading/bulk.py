@@ -5,8 +5,10 @@ from __future__ import annotations
 import io
 import os
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,9 @@ from potgui.data.reading.pattern import Pattern
 from potgui.data.reading.report import Progress
 from potgui.data.reading.splitting import Splitter
 
+Batch = list[np.ndarray]  # columns, with an entry for each line
+
+_BATCH_ROWS = 5000  # the parser is a third quicker while its buffers stay in the cache
 THREADS = min(os.cpu_count() or 1, 6)  # with more, the Python between the parses sets the pace
 _COMMON_GAPS = ["", "NA", "NaN", "nan", "NAN", "N/A", "n/a", "#N/A", "null", "NULL", "-"]
 _TO_POINT = {".": {}, ",": str.maketrans(",.", ".,")}
@@ -39,7 +44,7 @@ class BulkParser:
         self._add_cells(parts.pop(0))
         count = len(parts)
         # The C parser lets other threads run, so the next parts are parsed side by side.
-        ahead: deque[tuple[str, Future[list[np.ndarray] | None]]] = deque()
+        ahead: deque[tuple[str, Future[list[Batch] | None]]] = deque()
         with ThreadPoolExecutor(THREADS) as threads:
             for done in range(count):
                 while parts and len(ahead) <= THREADS:
@@ -48,9 +53,11 @@ class BulkParser:
                 chunk, parsing = ahead.popleft()
                 self._add(chunk, parsing.result())
 
-    def _add(self, chunk: str, columns: list[np.ndarray] | None) -> None:
-        if columns is not None:
-            self._add_parsed(columns, chunk)
+    def _add(self, chunk: str, batches: list[Batch] | None) -> None:
+        if batches is not None:
+            first_line, lines = self.next_line, cache(partial(chunk.split, "\n"))
+            for columns in batches:
+                self._add_parsed(columns, lambda line: lines()[line - first_line])
             return
         middle = chunk.find("\n", len(chunk) // 2, -1) + 1
         if middle and len(chunk) > _NOT_WORTH_HALVING and chunk.count('"', 0, middle) % 2 == 0:
@@ -64,8 +71,8 @@ class BulkParser:
         self.rows += self.splitter.rows(lines, self.next_line)
         self.next_line += len(lines)
 
-    def _parse(self, chunk: str) -> list[np.ndarray] | None:
-        """The columns, with an entry for each line; None if the lines are too irregular."""
+    def _parse(self, chunk: str) -> list[Batch] | None:
+        """Every line, in batches; None if the lines are too irregular."""
         separator, kinds = self.splitter.separator, self.pattern.kinds
         names = [str(at) for at in range(len(kinds))]
         worded = {names[at]: object for at, kind in enumerate(kinds) if kind != NUMBER}
@@ -73,7 +80,7 @@ class BulkParser:
         # As a header and a first row, this makes every longer line an error.
         width_setter = 2 * (separator.join(names) + "\n")
         try:
-            frame = pd.read_csv(
+            reader = pd.read_csv(
                 io.BytesIO((width_setter + chunk).encode(errors="replace")),
                 sep=r"\s+" if separator == " " else separator,
                 decimal=self.decimal if self.decimal != separator else ".",
@@ -85,26 +92,28 @@ class BulkParser:
                 skip_blank_lines=False,
                 skipinitialspace=" " in chunk,
                 low_memory=False,
+                chunksize=_BATCH_ROWS,
             )
+            batches = [[_floats_or_texts(column) for _, column in f.items()] for f in reader]
         except (pd.errors.ParserError, OverflowError):
             return None
-        if '"' in chunk and len(frame) - 1 != chunk.count("\n"):
+        batches[0] = [column[1:] for column in batches[0]]
+        if '"' in chunk and sum(len(batch[0]) for batch in batches) != chunk.count("\n"):
             return None
-        return [_floats_or_texts(column)[1:] for _, column in frame.items()]
+        return batches
 
-    def _add_parsed(self, columns: list[np.ndarray], chunk: str) -> None:
+    def _add_parsed(self, columns: Batch, text_of: Callable[[int], str]) -> None:
         has_stray = self._convert_around_strays(columns)
         plain = self._plain(columns) & ~has_stray
         lines = np.arange(len(plain)) + self.next_line
         self.next_line += len(plain)
         odd = np.flatnonzero(~plain).tolist()
-        texts = chunk.split("\n") if odd else []
         start = 0
         for at in [*odd, len(plain)]:
             if at > start:
                 self.rows.append(Row(int(lines[start]), [], self.pattern.kinds, bulk=at - start))
             if at < len(plain):
-                self.rows += self.splitter.rows([texts[at]], int(lines[at]))
+                self.rows += self.splitter.rows([text_of(lines[at])], int(lines[at]))
             start = at + 1
         keep = plain if odd else slice(None)
         self.blocks.append(Block(lines[keep], [column[keep] for column in columns]))
