@@ -60,6 +60,7 @@ def window_seconds(path: Path) -> tuple[float, float, float]:
     """To open the file, to fit it, and the longest that the window went without an event."""
     from PySide6.QtWidgets import QApplication
 
+    from potgui.gui import files
     from potgui.gui.window import Window
 
     app = QApplication.instance() or QApplication([])
@@ -78,7 +79,7 @@ def window_seconds(path: Path) -> tuple[float, float, float]:
             turns.append(seconds(turn))
         turns.append(seconds(app.processEvents))
 
-    opening = seconds(lambda: until_idle(lambda: window.document.open([path])))
+    opening = seconds(lambda: until_idle(lambda: files.open_files(window.document, [path])))
     fitting = seconds(lambda: until_idle(window.document.fit))
     window.close()
     return opening, fitting, max(turns)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -19,13 +18,12 @@ from potgui.formula.tree import column_names
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem, make_problem
 from potgui.learn.records import Cycle, Model, Steering
-from potgui.learn.search import Search
 from potgui.learn.settings import Settings
-from potgui.learn.task import Task
 from potgui.learn.typed.fit import fit_typed
 from potgui.learn.typed.records import Bounds, TypedModel
 from potgui.progress import TerminalProgress
 from potgui.result import Result, collinear_error
+from potgui.run import Run
 
 Progress = Callable[[Result], None]
 
@@ -59,10 +57,10 @@ def fit(
         raise PotguiError("Only the constants of a formula can be fixed, bounded or started.")
     if formula is not None:
         named = [name for name in columns_in(formula, table, constants=True) if name != target]
-        inputs = [*_listed(inputs or ()), *named]
+        inputs = [*_listed(inputs), *named]
     elif terms is not None:
         named = [name for text in _listed(terms) for name in columns_in(text, table)]
-        inputs = [*_listed(inputs or ()), *named]
+        inputs = [*_listed(inputs), *named]
     roles = _roles(table, target, inputs, categories, weights, std_dev)
     problem = make_problem(table, roles)
     if formula is not None:
@@ -104,42 +102,6 @@ def resume(result: Result, *, progress: Progress | None = None, **settings: Any)
     return _run(run, progress)
 
 
-class Run:
-    """A search whose cycles come as results."""
-
-    def __init__(
-        self,
-        problem: Problem,
-        settings: Settings,
-        steering: Steering | None = None,
-        start: Result | None = None,
-    ) -> None:
-        if not problem.inputs:
-            reasons = "".join(
-                f" “{name}” ({why})." for name, why in islice(problem.ignored.items(), 3)
-            )
-            raise PotguiError(
-                f"There is no input to explain “{problem.target}” with."
-                + (f" Ignored:{reasons}" if reasons else " Make another column an input.")
-            )
-        self._task = Task(problem, settings, start.model if start else None, steering or Steering())
-        self._earlier = start.cycles if start else ()
-        self._notes = start.notes if start and not start.typed else ()
-        self._search = Search(self._task, self._earlier[-1] if self._earlier else None)
-        self._cycles = iter(self._search)
-        self.cancel = self._search.cancel
-
-    def advance(self) -> Result | None:
-        """The result after one more cycle, or None if the search is over."""
-        if (cycle := next(self._cycles, None)) is None:
-            return None
-        task = self._task
-        self._earlier = (*self._earlier[: cycle.number - 1], cycle)
-        return Result(
-            task.problem, task.settings, cycle.model, self._earlier, task.steering, self._notes
-        )
-
-
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     known = [setting.name for setting in fields(Settings)]
     for name in changes:
@@ -165,9 +127,7 @@ def _roles(
 ) -> Roles:
     """A column that the caller names is always used."""
     named = [(name, Role.CATEGORY) for name in _listed(categories)]
-    named += [
-        (name, Role.INPUT) for name in _listed(inputs or ()) if name not in _listed(categories)
-    ]
+    named += [(name, Role.INPUT) for name in _listed(inputs) if name not in _listed(categories)]
     singles = (target, Role.TARGET), (weights, Role.WEIGHT), (std_dev, Role.DEVIATION)
     named += [(str(name), role) for name, role in singles if name is not None]
     chosen: dict[str, Role] = {}
@@ -192,7 +152,9 @@ def _as_in_table(name: str, table: Table) -> str:
     return bare if name not in table.frame and table.units.get(bare) == unit else name
 
 
-def _listed(names: Sequence[str]) -> list[str]:
+def _listed(names: Sequence[str] | None) -> list[str]:
+    if names is None:
+        return []
     return [names] if isinstance(names, str) else [str(name) for name in names]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from potgui.data.dataset import Dataset
 from potgui.data.edits import Rename, SetRole
 from potgui.data.roles import Role
-from potgui.fitting import Run, columns_in, fit_formula
+from potgui.fitting import columns_in, fit_formula
 from potgui.formula.rewriting import renamed
 from potgui.formula.tree import Column, Expr, column_names
 from potgui.learn.problem import make_problem
@@ -16,6 +16,7 @@ from potgui.learn.records import Steering, Stop
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
+from potgui.run import Run
 
 LAW_METHODS = ("auto", "laws")
 
@@ -88,7 +89,10 @@ class Workspace:
             data = data.edited(SetRole(ignored, Role.INPUT))
         problem = make_problem(data.table, data.roles, data.excluded)
         result = fit_formula(problem, typed, self.settings, checkpoint)
-        return replace(self, data=data).showing(result)
+        # The prunes hold for a search from here, but for those that the formula takes back.
+        bans = (self._steering() or Steering()).pruned
+        kept = tuple(ban for ban in bans if not any(map(ban.covers, result.model.terms)))
+        return replace(self, data=data).showing(replace(result, steering=Steering(pruned=kept)))
 
     @property
     def _fits_data(self) -> bool:

@@ -26,7 +26,7 @@ def test_given_terms_are_fitted_in_order_with_standard_errors():
 
 def test_inputs_limit_the_search_and_the_gaps_that_count():
     frame = table("a + 2*b").assign(c=lambda f: f["y"].mask(f.index < 5))
-    result = potgui.fit(frame, "y", inputs=["a", "b"])
+    result = potgui.fit(frame, "y", inputs=frame.columns[:2])
     assert (result.export(), result.rows_summary) == ("y = a + 2*b", "200 rows used")
 
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from potgui.data.examples import EXAMPLES
 from potgui.errors import PotguiError
-from potgui.gui import theme
+from potgui.gui import files, theme
 from potgui.gui.document import Activity, Document
 from potgui.gui.synthesize_dialog import SynthesizeDialog
 from potgui.gui.widgets import tooltip
@@ -51,7 +51,7 @@ class Actions(QObject):
         self.reload = make(
             "&Reload",
             "Read the file again, keeping the roles and edits.",
-            document.reread,
+            partial(files.reread, document),
             "Ctrl+R",
         )
         self.synthesize = make(
@@ -125,7 +125,7 @@ class Actions(QObject):
         self.examples.menuAction().setToolTip("Try a simulated table.")
         for example in EXAMPLES:
             self.examples.addAction(
-                make(example.title, example.hint, partial(document.open_example, example))
+                make(example.title, example.hint, partial(files.open_example, document, example))
             )
         self._build_menus()
         self._build_toolbar()
@@ -240,10 +240,10 @@ class Actions(QObject):
     def _open(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(self._window, "Open a table", str(self._folder()))
         if names:
-            self._document.open([Path(name) for name in names])
+            files.open_files(self._document, [Path(name) for name in names])
 
     def _paste(self) -> None:
-        self._document.paste(QApplication.clipboard().text())
+        files.paste(self._document, QApplication.clipboard().text())
 
     def _synthesize(self) -> None:
         self._dialog = self._dialog or SynthesizeDialog(self._window, self._document)
@@ -259,7 +259,7 @@ class Actions(QObject):
             path = Path(name)
             with_suffix = path if path.suffix else path.with_suffix(".csv")
             # The dialog has asked before replacing only the name that was typed.
-            self._document.save_table(path if with_suffix.exists() else with_suffix)
+            files.save_table(self._document, path if with_suffix.exists() else with_suffix)
 
     def _copy(self, format: str) -> None:
         result = self._document.result

@@ -9,13 +9,14 @@ from pathlib import Path
 from potgui.gui.libraries import check_system
 
 
-def run(files: list[Path], example: bool) -> int:
+def run(paths: list[Path], example: bool) -> int:
     check_system()  # before Qt is imported, which would fail without saying what to do
 
     from pyqtgraph.util.garbage_collector import GarbageCollector
     from PySide6.QtWidgets import QApplication
 
     from potgui.data.examples import EXAMPLES
+    from potgui.gui import files
     from potgui.gui.window import Window
 
     app = QApplication(sys.argv[:1])
@@ -29,10 +30,10 @@ def run(files: list[Path], example: bool) -> int:
     window = Window()
     sys.excepthook = lambda kind, error, trace: window.document.report(error)
     window.show()
-    if files:
-        window.document.open(files)
+    if paths:
+        files.open_files(window.document, paths)
     elif example:
-        window.document.open_example(EXAMPLES[0])
+        files.open_example(window.document, EXAMPLES[0])
     status = app.exec()
     collector.timer.stop()
     return status

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QToolButton
 
 from potgui.data.edits import Derive, Exclude, Rename, SetUnit
 from potgui.formula.tree import Expr
+from potgui.gui import files
 from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import role_menu
 from potgui.gui.document import Document
@@ -24,7 +25,7 @@ class DataTab(Panel):
         super().__init__(document)
         self.summary, self.notes = Label(wrap=True), Label(wrap=True)
         self.sheet = described(QComboBox(), "The sheet of the workbook to read.", name="Sheet")
-        self.sheet.textActivated.connect(lambda sheet: document.reread(sheet=sheet))
+        self.sheet.textActivated.connect(lambda sheet: files.reread(document, sheet=sheet))
         self.show_raw = described(
             QToolButton(), "See the file beside the table, and change how it is read."
         )

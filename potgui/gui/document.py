@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial, reduce
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from potgui.data.dataset import Dataset, Edit
 from potgui.data.edits import SetCell
-from potgui.data.examples import Example
-from potgui.data.reading import read_table, read_text
-from potgui.data.roles import Role
-from potgui.data.synthesis import synthesize
-from potgui.data.table import AmbiguousFile
-from potgui.data.writing import write_csv
 from potgui.errors import PotguiError
-from potgui.fitting import Run
 from potgui.gui.history import History
-from potgui.gui.jobs import FitJob, Job, SingleJob
+from potgui.gui.jobs import FitJob, Job, Progress, SingleJob
 from potgui.gui.notice import Notice
 from potgui.learn.records import Stop
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
+from potgui.run import Run
 from potgui.workspace import Workspace
 
 REDRAW_MS = 40  # cycles can come faster than anyone can see them
-Progress = Callable[[float], None]
 
 
 class Activity(Enum):
@@ -52,10 +44,9 @@ class Document(QObject):
         self.notice: Notice | None = None
         self.viewed_cycle: int | None = None  # None for the latest
         self.multiply_out = False
-        self._saved: Dataset | None = None
+        self.saved_edits: tuple[Edit, ...] = ()
         self.job: Job | None = None
-        self._on_delivery: Callable[[Any], None] = print
-        self._retry: Callable[..., None] = print
+        self._on_delivery: Callable[[Any], None] = lambda outcome: None
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._redraw.timeout.connect(self.changed)
 
@@ -73,82 +64,18 @@ class Document(QObject):
         result = self.workspace.result
         return result.at_cycle(self.viewed_cycle) if result and self.viewed_cycle else result
 
-    # Tables
-
-    def open(self, paths: Sequence[Path], **options: Any) -> None:
-        def read(progress: Progress) -> Dataset:
-            return Dataset.of(read_table(paths, progress=progress, **options))
-
-        self._retry = partial(self.open, paths, **options)
-        self._start_single_job(read, self._show_new)
-
-    def paste(self, text: str, **options: Any) -> None:
-        def read(progress: Progress) -> Dataset:
-            return replace(Dataset.of(read_text(text, progress=progress, **options)), pasted=text)
-
-        self._retry = partial(self.paste, text, **options)
-        self._start_single_job(read, self._show_new)
-
-    def reread(self, **changes: Any) -> None:
-        """Read the source again, perhaps in another way, keeping the roles and edits."""
-        data = self.data
-        assert data and data.source.reading
-        if "sheet" in changes:  # another sheet is another table
-            self.open(data.source.reading.paths, sheet=changes["sheet"])
-            return
-        self._retry = partial(self.reread, **changes)
-        self._start_single_job(
-            lambda progress: data.reloaded(progress, **changes),
-            self._show_reloaded,
-        )
-
-    def open_example(self, example: Example) -> None:
-        recipe, name = example.recipe, f"{example.title} (simulated)"
-
-        def simulate(_: Progress) -> Dataset:
-            roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
-            return replace(Dataset.of(synthesize(recipe, name), roles), truth=recipe.truth)
-
-        self._start_single_job(
-            simulate, partial(self._show_new, method=example.method, hint=example.hint)
-        )
-
-    def save_table(self, path: Path) -> None:
-        assert self.data
-        data = self.data
-
-        def saved(_: None) -> None:
-            self._saved = data
-            left_out = f"Saved {path.name} without the excluded rows ({len(data.excluded):,})."
-            self.tell(Notice(left_out) if data.excluded else None)
-
-        self._start_single_job(lambda _: write_csv(data.table, path, data.excluded), saved)
-
     @property
     def has_unsaved_cells(self) -> bool:
         """Whether values were typed into the table that are in no file."""
-        saved = self._saved.edits if self._saved else ()
         edits = self.data.edits if self.data else ()
-        return any(isinstance(edit, SetCell) and edit not in saved for edit in edits)
-
-    def _show_new(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
-        settings = replace(self.workspace.settings, method=method, effort=1)
-        self._commit("opening a table", Workspace(data, settings, remark=hint))
-        self.opened.emit()
-
-    def _show_reloaded(self, reloaded: tuple[Dataset, list[Edit]]) -> None:
-        data, dropped = reloaded
-        self._commit("reload", replace(self.workspace, data=data))
-        if dropped:
-            labels = ", ".join(dict.fromkeys(edit.label for edit in dropped))
-            self.tell(
-                Notice(
-                    f"Dropped, as their rows or columns have changed: {labels}.",
-                    {"Undo": self.undo},
-                )
-            )
+        return any(isinstance(edit, SetCell) and edit not in self.saved_edits for edit in edits)
 
     # Edits
+
+    def show_table(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
+        settings = replace(self.workspace.settings, method=method, effort=1)
+        self.commit("opening a table", Workspace(data, settings, remark=hint))
+        self.opened.emit()
 
     def edit_data(self, *edits: Edit) -> bool:
         def edited(now: Workspace) -> Workspace:
@@ -191,13 +118,13 @@ class Document(QObject):
     def _attempt(self, label: str, change: Callable[[Workspace], Workspace]) -> bool:
         self.stop()
         try:
-            self._commit(label, change(self.workspace))
+            self.commit(label, change(self.workspace))
         except PotguiError as error:
             self.report(error)
             return False
         return True
 
-    def _commit(self, label: str, workspace: Workspace) -> None:
+    def commit(self, label: str, workspace: Workspace) -> None:
         self.history.record(label, workspace)
         self.notice = self.viewed_cycle = None
         self.changed.emit()
@@ -227,9 +154,9 @@ class Document(QObject):
     def fit_typed(self, typed: TypedModel) -> None:
         self.stop()
         now = self.workspace
-        self._start_single_job(
+        self.work(
             lambda progress: now.fit_typed(typed, partial(progress, 0)),
-            partial(self._commit, "fitting your formula"),
+            partial(self.commit, "fitting your formula"),
         )
 
     def adopt(self, result: Result) -> None:
@@ -291,15 +218,7 @@ class Document(QObject):
         self.changed.emit()
 
     def report(self, error: BaseException) -> None:
-        if not isinstance(error, AmbiguousFile):
-            self.tell(Notice.of(error))
-            return
-        question = error.question
-        answers = {
-            label: partial(self._retry, **{question.option: value})
-            for value, label in question.choices.items()
-        }
-        self.tell(Notice(question.text, answers))
+        self.tell(Notice.of(error))
 
     def close(self) -> None:
         """Destroying a thread that still runs would abort the program."""
@@ -307,15 +226,15 @@ class Document(QObject):
         for job in self.findChildren(Job):
             job.wait()
 
-    def _start_single_job(
-        self, work: Callable[[Progress], object], then: Callable[[Any], None]
-    ) -> None:
+    def work(self, function: Callable[[Progress], object], then: Callable[[Any], None]) -> None:
+        """Run `function` on a worker, and `then` with its outcome on the window's thread."""
+
         def finish(outcome: object) -> None:
             self._end_job()
             then(outcome)
 
         self.stop()
-        self._start(SingleJob(self, work), finish)
+        self._start(SingleJob(self, function), finish)
         self.activity, self.notice = Activity.BUSY, None
         self.changed.emit()
 

@@ -7,7 +7,9 @@ from threading import Semaphore
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from potgui.fitting import Run
+from potgui.run import Run
+
+Progress = Callable[[float], None]
 
 
 class Cancelled(Exception):
@@ -42,9 +44,7 @@ class Job(QThread):
 class SingleJob(Job):
     """Runs a function that takes a callback for its progress, from 0 to 1."""
 
-    def __init__(
-        self, parent: QObject, function: Callable[[Callable[[float], None]], object]
-    ) -> None:
+    def __init__(self, parent: QObject, function: Callable[[Progress], object]) -> None:
         super().__init__(parent)
         self._function = function
         self.fraction = 0.0

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QToolButton
 from potgui.data.dataset import sentinel_doubt
 from potgui.data.edits import FillDown, SetRole, TreatAsGap
 from potgui.data.roles import Role
-from potgui.gui import theme
+from potgui.gui import files, theme
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, button, column, described, row
@@ -73,11 +73,7 @@ class NoticesPanel(Panel):
             if FillDown.suits(data.table.frame[name])
         ]
         for question in data.source.reading.questions if data.source.reading else ():
-            answers = {
-                label: partial(document.reread, **{question.option: value})
-                for value, label in question.choices.items()
-            }
-            doubts.append(Notice(question.text, answers))
+            doubts.append(files.asking(question, partial(files.reread, document)))
         return doubts
 
     def _strip(self, notice: Notice) -> QFrame:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSpinBox
 
 from potgui.data.table import DATE_ORDERS, DECIMALS, SEPARATORS
+from potgui.gui import files
 from potgui.gui.document import Document
 from potgui.gui.widgets import Label, Panel, column, described
 
@@ -93,7 +94,9 @@ class ReadingPanel(Panel):
                 spin.setValue(spin.minimum() if asked is None else asked)
 
     def _choose(self, option: str, place: int) -> None:
-        self.document.reread(**{option: self.combos[option].itemData(place)})
+        files.reread(self.document, **{option: self.combos[option].itemData(place)})
 
     def _set_line(self, option: str, line: int) -> None:
-        self.document.reread(**{option: None if line == self.spins[option].minimum() else line})
+        files.reread(
+            self.document, **{option: None if line == self.spins[option].minimum() else line}
+        )

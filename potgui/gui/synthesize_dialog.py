@@ -23,6 +23,7 @@ from potgui.data.reading.numerals import typed_number
 from potgui.data.synthesis import DEFAULT_RANGE, Recipe, synthesize
 from potgui.errors import PotguiError
 from potgui.formula.parser import split_equation
+from potgui.gui import files
 from potgui.gui.document import Document
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.widgets import Label, boxed, column, described, row
@@ -160,7 +161,8 @@ class SynthesizeDialog(QDialog):
             return
         # The paper's methods suit the paper's targets, not whatever was typed over them.
         is_preset = example is not OWN and recipe.formula == example.recipe.formula
-        self._document.open_example(
-            replace(example, recipe=recipe) if is_preset else Example("Table", "", recipe)
+        files.open_example(
+            self._document,
+            replace(example, recipe=recipe) if is_preset else Example("Table", "", recipe),
         )
         self.accept()

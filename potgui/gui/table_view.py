@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from potgui.data.edits import SetCell
 from potgui.data.writing import as_cells
+from potgui.gui import files
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.table_header import TableHeader
@@ -85,4 +86,4 @@ class TableView(QTableView):
         )
 
     def _paste_table(self) -> None:
-        self._document.paste(QApplication.clipboard().text())
+        files.paste(self._document, QApplication.clipboard().text())

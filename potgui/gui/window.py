@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QTabWidget
 
-from potgui.gui import theme
+from potgui.gui import files, theme
 from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import ColumnsPanel
 from potgui.gui.data_tab import DataTab
@@ -94,9 +94,9 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if files := _files(event.mimeData()):
+        if paths := _files(event.mimeData()):
             event.acceptProposedAction()
-            self.document.open(files)
+            files.open_files(self.document, paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

@@ -5,6 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMessageBox
 from tables import table
 
+from potgui.gui import files
+
 MESSY = """Reactor 4, morning run
 Index;T (°C);rate [mol/s]
 1;20,5;42
@@ -178,7 +180,7 @@ def test_paste_sheets_and_stacked_files(user):
 
 def test_cancelling_a_load_keeps_the_open_table(user):
     user.open(MESSY)
-    user.document.open([user.file(table("a", rows=50_000), "large.csv")])
+    files.open_files(user.document, [user.file(table("a", rows=50_000), "large.csv")])
     user.bot.mouseClick(user.window.status.cancel, LEFT)
     user.bot.wait(300)
     assert user.status.startswith("run.csv")

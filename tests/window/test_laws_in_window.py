@@ -79,3 +79,13 @@ def test_searching_on_from_my_formula(user):
     assert "cannot tell a and b apart" in user.window.model_tab.warning.text()
     user.press("Search from it")
     assert user.document.result.stop == "exact"
+
+
+def test_a_prune_outlives_my_formula(user):
+    user.fitted(table("2*a + 3*b"))
+    user.select_term("b")
+    user.press("Prune with all that contains it")
+    user.window.tabs.setCurrentWidget(user.window.model_tab)
+    user.type(user.window.model_tab.formula.line, "y = k*a")
+    user.press("Search from it")
+    assert "b" not in user.formula

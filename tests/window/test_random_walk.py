@@ -9,6 +9,7 @@ from tables import table
 
 from potgui.data.edits import Derive, Exclude, Rename, SetCell, SetRole
 from potgui.data.roles import Role
+from potgui.gui import files
 from potgui.gui.term_tree import term_label
 from potgui.learn.search import METHODS
 from potgui.learn.typed.records import TypedModel
@@ -51,7 +52,7 @@ def test_random_walk(user, seed):
         *[edit_term] * 4,
         view_cycle,
         adopt,
-        lambda: document.open([pick.choice(paths)]),
+        lambda: files.open_files(document, [pick.choice(paths)]),
         lambda: document.set_settings(method=pick.choice(list(METHODS))),
         lambda: document.set_multiply_out(pick.random() < 0.5),
         lambda: document.fit_typed(TypedModel(f"p*exp(q*`{name()}`) + r")),

@@ -1,0 +1,98 @@
+"""Bringing a table into the document and saving one, off the window's thread."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from potgui.data.dataset import Dataset, Edit
+from potgui.data.examples import Example
+from potgui.data.reading import read_table, read_text
+from potgui.data.roles import Role
+from potgui.data.synthesis import synthesize
+from potgui.data.table import AmbiguousFile, Question
+from potgui.data.writing import write_csv
+from potgui.gui.document import Document
+from potgui.gui.jobs import Progress
+from potgui.gui.notice import Notice
+
+
+def open_files(document: Document, paths: Sequence[Path], **options: Any) -> None:
+    def read(progress: Progress) -> Dataset:
+        return Dataset.of(read_table(paths, progress=progress, **options))
+
+    _read(document, read, document.show_table, partial(open_files, document, paths, **options))
+
+
+def paste(document: Document, text: str, **options: Any) -> None:
+    def read(progress: Progress) -> Dataset:
+        return replace(Dataset.of(read_text(text, progress=progress, **options)), pasted=text)
+
+    _read(document, read, document.show_table, partial(paste, document, text, **options))
+
+
+def reread(document: Document, **changes: Any) -> None:
+    """Read the source again, perhaps in another way, keeping the roles and edits."""
+    data = document.data
+    assert data and data.source.reading
+    if "sheet" in changes:  # another sheet is another table
+        open_files(document, data.source.reading.paths, **changes)
+        return
+
+    def show(reloaded: tuple[Dataset, list[Edit]]) -> None:
+        fresh, dropped = reloaded
+        document.commit("reload", replace(document.workspace, data=fresh))
+        if labels := ", ".join(dict.fromkeys(edit.label for edit in dropped)):
+            text = f"Dropped, as their rows or columns have changed: {labels}."
+            document.tell(Notice(text, {"Undo": document.undo}))
+
+    _read(document, partial(data.reloaded, **changes), show, partial(reread, document, **changes))
+
+
+def open_example(document: Document, example: Example) -> None:
+    recipe = example.recipe
+
+    def simulate(_: Progress) -> Dataset:
+        table = synthesize(recipe, f"{example.title} (simulated)")
+        roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
+        return replace(Dataset.of(table, roles), truth=recipe.truth)
+
+    document.work(simulate, partial(document.show_table, method=example.method, hint=example.hint))
+
+
+def save_table(document: Document, path: Path) -> None:
+    data = document.data
+    assert data
+
+    def saved(_: None) -> None:
+        document.saved_edits = data.edits
+        left_out = f"Saved {path.name} without the excluded rows ({len(data.excluded):,})."
+        document.tell(Notice(left_out) if data.excluded else None)
+
+    document.work(lambda _: write_csv(data.table, path, data.excluded), saved)
+
+
+def asking(question: Question, again: Callable[..., None]) -> Notice:
+    """The question, with a button for each answer that reads again with it."""
+    answers = question.choices.items()
+    return Notice(
+        question.text, {say: partial(again, **{question.option: value}) for value, say in answers}
+    )
+
+
+def _read(
+    document: Document,
+    read: Callable[[Progress], object],
+    show: Callable[[Any], None],
+    again: Callable[..., None],
+) -> None:
+    def attempt(progress: Progress) -> Callable[[], None]:
+        try:
+            return partial(show, read(progress))
+        except AmbiguousFile as doubt:
+            return partial(document.tell, asking(doubt.question, again))
+
+    document.work(attempt, lambda outcome: outcome())

@@ -1,0 +1,49 @@
+"""A search in progress."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from potgui.errors import PotguiError
+from potgui.learn.problem import Problem
+from potgui.learn.records import Steering
+from potgui.learn.search import Search
+from potgui.learn.settings import Settings
+from potgui.learn.task import Task
+from potgui.result import Result
+
+
+class Run:
+    """A search whose cycles come as results."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        settings: Settings,
+        steering: Steering | None = None,
+        start: Result | None = None,
+    ) -> None:
+        if not problem.inputs:
+            reasons = "".join(
+                f" “{name}” ({why})." for name, why in islice(problem.ignored.items(), 3)
+            )
+            raise PotguiError(
+                f"There is no input to explain “{problem.target}” with."
+                + (f" Ignored:{reasons}" if reasons else " Make another column an input.")
+            )
+        self._task = Task(problem, settings, start.model if start else None, steering or Steering())
+        self._earlier = start.cycles if start else ()
+        self._notes = start.notes if start and not start.typed else ()
+        self._search = Search(self._task, self._earlier[-1] if self._earlier else None)
+        self._cycles = iter(self._search)
+        self.cancel = self._search.cancel
+
+    def advance(self) -> Result | None:
+        """The result after one more cycle, or None if the search is over."""
+        if (cycle := next(self._cycles, None)) is None:
+            return None
+        task = self._task
+        self._earlier = (*self._earlier[: cycle.number - 1], cycle)
+        return Result(
+            task.problem, task.settings, cycle.model, self._earlier, task.steering, self._notes
+        )
