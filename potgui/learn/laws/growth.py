@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy import linalg
 
 from potgui.learn.laws.fit import Fit, fit
 from potgui.learn.laws.pieces import BEND, OWN, POWER, WAVE, Pieces, own_pieces
+from potgui.learn.laws.rewrites import typical
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Put, Shape, Term, applied, plus, spliced, sums, values
 from potgui.learn.laws.tidy import raised
@@ -21,6 +22,7 @@ GENTLE = 0.3  # a new part starts at most this large beside its neighbour, to st
 TRUST = 15  # rows, in weighing a piece's gain against its cost
 NEVER_REMOVED = 0.003  # of the error: a first-order gain beyond this is not believed
 REPEAT = 6.0  # added to the rank of a growth for each one of its kind that comes before it
+REPLACEMENTS = 5  # tried for each factor
 AT_ONCE = 6  # places rated by one matrix product
 KEPT = {POWER: 2, WAVE: 2, OWN: 2}  # pieces of a family at one place; else one
 BEND_POWERS = np.array([-4, -2, -1, 1, 2, 4], float)
@@ -57,17 +59,17 @@ class Growth:
     def shape(self, rows: Rows) -> Shape:
         """The grown shape. To first order, every way to join a piece does the same."""
         place, column = self.place, self.pieces.values[self.index]
-        size, typical = float(self.pieces.sizes[self.index]), float(np.abs(column).mean())
-        most = GENTLE / typical if self.step > 0 <= column.min() else GENTLE
+        size, usual = float(self.pieces.sizes[self.index]), float(np.abs(column).mean())
+        most = GENTLE / usual if self.step > 0 <= column.min() else GENTLE
         small = self.piece.scaled(math.copysign(min(abs(self.step), most), self.step) / size)
         if place.term is None:
             return place.put((*place.shape, small.scaled(place.room)))
         if self.family == BEND:
             power = float(BEND_POWERS[np.abs(BEND_POWERS - self.step / size).argmin()])
             factor = raised(self.piece, power)
-            factor = factor.scaled(1 / float(np.nanmedian(values((factor,), rows.columns))))
+            factor = factor.scaled(1 / typical((factor,), rows))
         elif self.way == "times":
-            factor = self.piece.scaled(math.copysign(1 / typical, place.pull**2 @ column) / size)
+            factor = self.piece.scaled(math.copysign(1 / usual, place.pull**2 @ column) / size)
         elif self.way == "exp":
             factor = applied("exp", (small,))
         else:
@@ -96,15 +98,33 @@ def _ways(place: Place, family: str, column: np.ndarray) -> dict[str, float]:
 
 def growths(shape: Shape, rows: Rows, common: Pieces) -> list[Growth]:
     """The most promising first, but with every kind given its turn."""
+    return _growths(shape, rows, (common, own_pieces(shape, rows)), slice(None))
+
+
+def replacements(shape: Shape, rows: Rows, common: Pieces) -> Iterator[Shape]:
+    """Shapes with another piece in the place of one factor, which may be a long stand-in for it."""
+    banks, first = (common, own_pieces(shape, rows)), 0
+    for inner, put in sums(shape):
+        for i, term in enumerate(inner):
+            place = slice(first + i + 1, first + i + 2)
+            for j, factor in enumerate(term.factors):
+                size = typical((applied(*factor),), rows)
+                bare = put(spliced(inner, i, term.having(*spliced(term.factors, j)).scaled(size)))
+                for growth in _growths(bare, rows, banks, place)[:REPLACEMENTS]:
+                    yield growth.shape(rows)
+        first += len(inner) + 1
+
+
+def _growths(shape: Shape, rows: Rows, banks: Sequence[Pieces], where: slice) -> list[Growth]:
     strict = fit(shape, rows, steps=0)
     if strict.rss == math.inf:
         return []
     rater = _Rater(strict, fit(shape, rows, relaxed=True, steps=0))
-    places = list(_places(strict))
+    places = list(_places(strict))[where]
     pulls = np.array([place.pull for place in places])
     found = [
         growth
-        for pieces in (common, own_pieces(strict.shape, rows))
+        for pieces in banks
         for place, ratings in zip(places, rater.rated(pieces, slice(None), pulls), strict=True)
         for growth in _best_at(place, pieces, ratings)
     ]
@@ -112,7 +132,7 @@ def growths(shape: Shape, rows: Rows, common: Pieces) -> list[Growth]:
     taken: Counter[tuple] = Counter()
 
     def turn(growth: Growth) -> float:
-        taken[kind := (growth.family, growth.way, growth.pieces is common)] += 1
+        taken[kind := (growth.family, growth.way, growth.pieces)] += 1
         return growth.rank + REPEAT * taken[kind]
 
     return sorted(found, key=turn)

@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 
 from potgui.learn.laws.cost import COLUMN, FITTED_NUMBER, form
-from potgui.learn.laws.growth import Growth, growths
+from potgui.learn.laws.growth import Growth, growths, replacements
 from potgui.learn.laws.pieces import Pieces, common_pieces
 from potgui.learn.laws.rewrites import SHORTER, SIDEWAYS, rewritten
 from potgui.learn.laws.rows import Rows
@@ -28,9 +28,14 @@ BATCH = 10  # moves tried in one visit to a shape
 TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
-HEAD_START = 60_000
+HEAD_START = 60_000  # of work for growth, which finds a simple law at once, before the long seeds
+WORTH_GROWING = 0.8  # and a longer shape at most this share of its parent's
 WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
 CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
+IDLE, SKIPPED = (
+    2000,
+    30_000,
+)  # the work counted for a level with nothing to do, and the share it loses
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -96,12 +101,15 @@ class Pool:
             self.sow([shape] if shape else [])
             self.seeding += meter.work - before if shape is not None else math.inf
             return
-        meter.charge(500 + len(self.entries))
+        meter.charge(len(self.entries))
         cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
         ranked = sorted(cheap, key=lambda entry: entry.law.price(TRUST))
-        if ranked:
+        if not ranked:
+            meter.charge(IDLE)
+            self.spent[most] += SKIPPED
+        else:
             self._visit(min(enumerate(ranked, 1), key=lambda at: at[0] * (at[1].visits + 1))[1])
-        self.spent[most] += meter.work - before + 20_000 * (not ranked)
+        self.spent[most] += meter.work - before
 
     def _visit(self, entry: Entry) -> None:
         entry.moves = entry.moves or self._moves(entry)
@@ -122,11 +130,13 @@ class Pool:
         grown = (growth.shape(self.rows) for growth in entry.growths)
         shorter = rewritten(shape, self.rows, SHORTER)
         sideways = rewritten(shape, self.rows, SIDEWAYS)
-        if entry.is_quiet:  # nothing is left to explain, but another shape may be cheaper
-            yield from shorter
-            yield from sideways
-        while batch := [*islice(grown, 6), *islice(shorter, 2), *islice(sideways, 2)]:
+        replaced = replacements(shape, self.rows, self.pieces)
+        # Where nothing is left to explain, only another shape that is cheaper can win.
+        shares = (0, 4, 3, 3) if entry.is_quiet else (5, 2, 2, 1)
+        kinds = list(zip((grown, shorter, sideways, replaced), shares, strict=True))
+        while batch := [move for moves, count in kinds for move in islice(moves, count)]:
             yield from batch
+        yield from grown
 
     def _attempt(self, shape: Shape, parent: Law | None) -> None:
         """Fit with the exponents as proposed, then with all of them free, and settle."""
@@ -138,7 +148,7 @@ class Pool:
         if best.rss > self.rows.floor:
             relaxed = law(best.shape, self.rows, relaxed=True)
             if relaxed and relaxed.rss < WORTH_FREEING * best.rss:
-                if parent and relaxed.rss > 0.8 * parent.rss and best.cost > parent.cost:
+                if parent and relaxed.rss > WORTH_GROWING * parent.rss and best.cost > parent.cost:
                     return
                 best = relaxed
         self._keep(settled(best, TRUST, patient=best.rss <= self.rows.floor))

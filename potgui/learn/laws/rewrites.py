@@ -57,8 +57,10 @@ def _each_factor(shape: Shape) -> Iterator[tuple[Factor, Callable[..., Shape]]]:
             yield factor, put
 
 
-def _typical(shape: Shape, rows: Rows) -> float:
-    return float(np.median(values(shape, rows.columns)))
+def typical(shape: Shape, rows: Rows) -> float:
+    """A middle value among those that are defined."""
+    some = np.sort(values(shape, rows.some), axis=None)
+    return float(some[np.isfinite(some).sum() // 2 % len(some)])
 
 
 def without_term(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -68,7 +70,7 @@ def without_term(shape: Shape, rows: Rows) -> Iterator[Shape]:
 
 def without_factor(shape: Shape, rows: Rows) -> Iterator[Shape]:
     for factor, put in _each_factor(shape):
-        yield put(constant(_typical((applied(*factor),), rows), shape[0]))
+        yield put(constant(typical((applied(*factor),), rows), shape[0]))
 
 
 def gathered(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -182,7 +184,7 @@ def straightened(shape: Shape, rows: Rows) -> Iterator[Shape]:
     """A function replaced by its tangent, in case it barely bends."""
     for (function, inner, power), put in _each_factor(shape):
         if function:
-            at = np.array(_typical(inner, rows))
+            at = np.array(typical(inner, rows))
             value = base(function, at)
             slope = float(SLOPES[function](at, value))
             offset = 0.0 if function in BENDS else float(value - slope * at)
@@ -230,9 +232,7 @@ def exchanged(shape: Shape, rows: Rows) -> Iterator[Shape]:
         if function != "exp":
             options += [applied(function, inner, p) for p in (2 * power, power / 2)]
         for option in options:
-            yield put(
-                option.scaled(_typical((applied(*factor),), rows) / _typical((option,), rows))
-            )
+            yield put(option.scaled(typical((applied(*factor),), rows) / typical((option,), rows)))
 
 
 def _starting_as(small: Shape) -> list[Term]:

@@ -47,7 +47,7 @@ class Rows:
             task.exact * problem.total, problem.rounding
         )  # an error that counts as none
         self.columns = np.array([problem.values(atom) for atom in atoms]).reshape(-1, self.count)
-        self.positive: list[bool] = (self.columns > 0).all(axis=1).tolist()
+        self.positive: list[bool] = [bool(column.min() > 0) for column in self.columns]
         self.some = self.columns[:, :: max(self.count // 12, 1)]  # enough rows to tell a sign by
         # Every curve through two values is a line, so only graded columns get curves.
         self.graded = np.array([len(np.unique(column)) > 2 for column in self.columns])

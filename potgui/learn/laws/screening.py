@@ -33,7 +33,9 @@ class Screen:
         table = np.array([self.problem.values(node) for node in task.inputs])
         table = table.reshape(-1, len(self.problem))
         varies = np.ptp(table, axis=1) > 0
-        self.inputs = [node for node, keep in zip(task.inputs, varies, strict=True) if keep]
+        self.inputs: list[Expr] = [
+            node for node, keep in zip(task.inputs, varies, strict=True) if keep
+        ]
         table = table[varies] - table[varies].min(axis=1, keepdims=True)
         self.spread = (2 * table / table.max(axis=1, keepdims=True) - 1).astype(np.float32)
         self.squares = standardised(standardised(self.spread) ** 2)

@@ -119,12 +119,12 @@ def _standard(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
         return host, factor
     if function in (*ODD, "cos") and inner[-1].coefficient < 0:
         inner = scaled(inner, -1)
-        host = host.scaled((-1) ** power if function in ODD else 1)
+        host = host.scaled(math.pow(-1, power) if function in ODD else 1)
     if function in WAVES and inner[0].is_constant:
         quarters = round(inner[0].coefficient / (math.pi / 2))
         inner = spliced(inner, 0, constant(inner[0].coefficient - quarters * math.pi / 2, host))
         turned = (quarters + WAVES.index(function)) % 4
-        function, host = WAVES[turned % 2], host.scaled((-1) ** power if turned > 1 else 1)
+        function, host = WAVES[turned % 2], host.scaled(math.pow(-1, power) if turned > 1 else 1)
     if function == "log" and len(inner) == 1 and not inner[0].factors:
         sizes = [abs(own) for own in inner[0].powers]
         if 1 not in sizes or max(inner[0].powers) <= 0:
