@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from potgui.learn.laws.rows import Rows
-from potgui.learn.laws.shape import Shape, all_terms, base, values
+from potgui.learn.laws.shape import BRACKET, Shape, Term, all_terms, base, values
 
 PROBES = 600  # of each kind
 WILD = 30  # times the target's range, beyond that range
@@ -36,10 +36,15 @@ def hazard(shape: Shape, rows: Rows) -> float:
 
 
 def _has_pole(shape: Shape, columns: np.ndarray) -> bool:
-    """Whether a divisor takes both signs."""
-    for term in all_terms(shape):
-        divisors = [x for x, power in zip(columns, term.powers, strict=True) if power < 0]
-        divisors += [base(f, values(inner, columns)) for f, inner, p in term.factors if p < 0]
-        if any(divisor.min() < 0 < divisor.max() for divisor in divisors):
-            return True
-    return False
+    return any(_passes_zero(term, columns, -1) for term in all_terms(shape))
+
+
+def _passes_zero(term: Term, columns: np.ndarray, side: int) -> bool:
+    """Whether a factor above the fraction bar (side 1) or below it (-1) does."""
+    parts = [x for x, power in zip(columns, term.powers, strict=True) if power * side > 0]
+    for function, inner, power in term.factors:
+        if power * side > 0:
+            parts.append(base(function, values(inner, columns)))
+            if function == BRACKET and len(inner) == 1 and _passes_zero(inner[0], columns, 1):
+                return True
+    return any(part.min() < 0 < part.max() for part in parts)

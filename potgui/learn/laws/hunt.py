@@ -74,6 +74,8 @@ class Hunt:
         settings, steering = self.jury.task.settings, self.jury.task.steering
         if size(shape) > settings.max_size or not operations(shape) <= settings.functions:
             return False
+        if fitted_numbers(shape) > len(self.settling) // 2 + 1:  # more would fit any rows
+            return False
         if not steering.pruned:
             return True
         # A pruned term must not come back inside a bracket.
@@ -122,9 +124,8 @@ class Hunt:
         if best and not (self.best and self.best.price <= best.price):
             self.best, shape = best, best.law.shape
             self.meter.charge(300 * best.law.fit.layout.work)
-            self.jury.hear_law(
-                [*self.pinned, *self._terms(shape)], hazard(shape, self.courts[errors])
-            )
+            cost = best.law.cost + _hazard(best.law) * len(self.jury.problem)
+            self.jury.hear_law(self._terms(shape), cost)
 
     def _cheapest(self, options: Iterable[tuple[Law | None, str]]) -> Contender | None:
         priced = (Contender(one, kind, self._price(one, kind)) for one, kind in options if one)
@@ -134,7 +135,7 @@ class Hunt:
         rows = self.courts[errors]
         fitted = (rows.y - found.fit.residual) / rows.weights
         price = self.jury.error_price(self.settling, fitted, errors, fitted_numbers(found.shape))
-        return price + found.cost + rows.count * hazard(found.shape, rows)
+        return price + found.cost + rows.count * _hazard(found)
 
     def quiet_cost(self) -> float | None:
         """The cost of the best shape, if it leaves only noise."""
@@ -152,3 +153,9 @@ class Hunt:
         best = {(g.pieces, g.index): g for g in sorted(growths, key=lambda g: g.share)}
         shown = sorted(best.values(), key=lambda g: -g.share)[:SHOWN_CANDIDATES]
         return {self._terms((growth.piece,))[0]: growth.share for growth in shown}
+
+
+def _hazard(found: Law) -> float:
+    """An exact law has shown whatever poles it has."""
+    rows = found.fit.layout.rows
+    return 0.0 if found.rss <= rows.floor else hazard(found.shape, rows)

@@ -52,7 +52,9 @@ class Jury:
             raise PotguiError("Everything has been pruned. Restore the constant or an input.")
         # The start is fitted to all rows, so that one that is undefined in any is refused aloud.
         first = refit(task.problem, plainest, self.errors[0], task.checkpoint)
-        self.leader = self._verdict(first.terms, 0.0) or Verdict(first, math.inf, False)
+        self.leader = self._verdict(first.terms, expr_cost(first.terms)) or Verdict(
+            first, math.inf, False
+        )
         self._last_polynomial = self.leader if self.leader.is_polynomial else None
 
     @property
@@ -68,14 +70,16 @@ class Jury:
         fitted = {signature(term): term for term in reversed(self.leader.model.terms)}
         return [fitted.get(signature(term), term) for term in self.task.steering.pinned]
 
-    def hear_law(self, terms: Sequence[Expr], hazard: float) -> None:
-        verdict = self._verdict(terms, LAW + len(self.problem) * hazard)
+    def hear_law(self, terms: Sequence[Expr], cost: float) -> None:
+        """These terms, which cost so much, beside the pinned ones."""
+        cost += LAW + expr_cost([*self.pinned, ONE]) - expr_cost([ONE])
+        verdict = self._verdict([*self.pinned, *terms], cost)
         if verdict and verdict.price < self.leader.price:
             self.leader = verdict
 
     def hear_polynomial(self, model: Model, succeeds: bool) -> None:
         """One that `succeeds` the last takes its place: among its own, that search decides."""
-        if not (verdict := self._verdict(model.terms, 0.0)):
+        if not (verdict := self._verdict(model.terms, expr_cost(model.terms))):
             return
         verdict = replace(verdict, model=replace(verdict.model, parents=model.parents))
         if succeeds and self.leader is self._last_polynomial:
@@ -84,7 +88,7 @@ class Jury:
         elif verdict.price < self.leader.price + CHEAPER:
             self.leader = self._last_polynomial = verdict
 
-    def _verdict(self, terms: Sequence[Expr], surcharge: float) -> Verdict | None:
+    def _verdict(self, terms: Sequence[Expr], cost: float) -> Verdict | None:
         """These terms with the likelier kind of error, or None if they are undefined in a row."""
         verdicts = []
         for errors in self.errors:
@@ -94,8 +98,8 @@ class Jury:
                 return None
             numbers = len(model.terms) + len(free_numbers(model.formula))
             fitted = self.problem.values(model.formula)
-            price = self.error_price(self.problem, fitted, errors, numbers) + surcharge
-            price += expr_cost(model.terms) + self.choice_cost(len(inputs_of(model.terms)))
+            price = self.error_price(self.problem, fitted, errors, numbers) + cost
+            price += self.choice_cost(len(inputs_of(model.terms)))
             verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
             if self._is_exact(model):
                 break

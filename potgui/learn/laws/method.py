@@ -27,11 +27,12 @@ ROUNDS = (300_000, 900_000, 2_300_000, 2_500_000)
 FEW_ROWS, MANY_ROWS = 200, 800  # many only once the few show nothing but noise
 # Once the error is noise only a cheaper formula can win, and the search ends after so much work
 # without one: a fixed amount for a polynomial with no doubtful term, or else in step with the cost.
-PATIENCE_IF_CLEAR = 400_000
+PATIENCE_IF_CLEAR = 280_000
 PATIENCE_PER_COST = 35_000
 LEAST_PATIENCE = 400_000  # with a new plan
-SHORT = 55  # the cost of a law with three or four constants
-TIDYING_PER_COST = 8_000
+TELLING_ROWS = 25  # with fewer, any error may be noise
+SHORT = 40  # the cost of a law with two or three constants
+TIDYING_PER_COST = 10_000
 CLEAR = 150  # error variances that such a polynomial loses with its weakest term
 
 
@@ -108,14 +109,13 @@ class LawSearch:
         return TIDYING_PER_COST * (expr_cost(self.jury.leader.model.terms) - SHORT)
 
     def _is_out_of_patience(self) -> bool:
-        leader, patience = self.jury.leader, math.inf
+        leader, patience, work = self.jury.leader, math.inf, self.meter.work
         if self._is_clear_polynomial():
-            patience = PATIENCE_IF_CLEAR
-        elif self.jury.is_exact:
+            return work - self.led_at > PATIENCE_IF_CLEAR
+        if self.jury.is_exact or len(self.jury.problem) < TELLING_ROWS:
             patience = PATIENCE_PER_COST * expr_cost(leader.model.terms)
         elif self.hunt and (cost := self.hunt.quiet_cost()):
             patience = PATIENCE_PER_COST * cost
-        work = self.meter.work
         return work - self.led_at > patience and work - self.planned_at > LEAST_PATIENCE
 
     def _has_more_to_see(self) -> bool:

@@ -36,6 +36,7 @@ IDLE, SKIPPED = (
     2000,
     30_000,
 )  # the work counted for a level with nothing to do, and the share it loses
+MOST_GROWTHS = 100  # of one shape
 ELITE = 4  # shapes of each level that go on to the next round
 
 
@@ -97,7 +98,7 @@ class Pool:
         meter, most = self.rows.meter, min(self.spent, key=self.spent.__getitem__)
         before = meter.work
         if self.seeding < sum(self.spent.values()) - HEAD_START:
-            shape = next(self.seeds, None)
+            shape = next(iter(_taken(self.seeds, 1)), None)
             self.sow([shape] if shape else [])
             self.seeding += meter.work - before if shape is not None else math.inf
             return
@@ -113,10 +114,7 @@ class Pool:
 
     def _visit(self, entry: Entry) -> None:
         entry.moves = entry.moves or self._moves(entry)
-        try:
-            shapes = list(islice(entry.moves, BATCH))
-        except (ArithmeticError, ValueError):  # its constants are near the ends of a float
-            shapes = []
+        shapes = _taken(entry.moves, BATCH)
         entry.visits += 1 if shapes else math.inf
         for shape in shapes:
             if not self.has_news:
@@ -126,6 +124,7 @@ class Pool:
         shape = entry.law.shape
         entry.growths = growths(shape, self.rows, self.pieces)
         left = 1 - max((growth.share for growth in entry.growths), default=0)
+        del entry.growths[MOST_GROWTHS:]
         entry.is_quiet = left > math.exp(-CHANCE_GAIN / self.rows.count)
         grown = (growth.shape(self.rows) for growth in entry.growths)
         shorter = rewritten(shape, self.rows, SHORTER)
@@ -167,3 +166,10 @@ class Pool:
             if is_allowed and found.rss <= floor and found.cost < self.cheapest_exact:
                 self.has_news, self.cheapest_exact = True, found.cost
         return True
+
+
+def _taken(shapes: Iterator[Shape], count: int) -> list[Shape]:
+    try:
+        return list(islice(shapes, count))
+    except (ArithmeticError, ValueError):  # their constants have reached the ends of a float
+        return []

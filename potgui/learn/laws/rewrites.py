@@ -30,6 +30,8 @@ from potgui.learn.laws.shape import (
 from potgui.learn.laws.tidy import raised
 
 Rule = Callable[[Shape, Rows], Iterator[Shape]]  # from one sum to others
+TIED = 0.05  # coefficients this close may be one
+ALIKE = 0.3  # and so may factors whose constants are this close
 MOST_PRODUCTS = 8  # in a common denominator
 BENDS = ("sin", "tanh", "asin", "atan")  # each is close to its argument near zero
 
@@ -93,13 +95,22 @@ def gathered(shape: Shape, rows: Rows) -> Iterator[Shape]:
             yield (*rest, Term(1.0, powers, (*shared, Factor(BRACKET, inner))))
 
 
+def tied(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """Two terms with one coefficient between them."""
+    for a, b in combinations(shape, 2):
+        if abs(a.coefficient) != 1 and abs(abs(b.coefficient / a.coefficient) - 1) < TIED:
+            pair = tuple(t._replace(coefficient=math.copysign(1, t.coefficient)) for t in (a, b))
+            rest = (term for term in shape if term is not a and term is not b)
+            yield (*rest, applied(BRACKET, pair).scaled(abs(a.coefficient)))
+
+
 def _alike(a: Factor, b: Factor) -> bool:
     """Whether they could be the same function of the same sum, once refitted."""
     return (
         a.function == b.function
         and form(a.inner) == form(b.inner)
         and all(
-            math.isclose(s.coefficient, t.coefficient, rel_tol=0.3)
+            math.isclose(s.coefficient, t.coefficient, rel_tol=ALIKE)
             for s, t in zip(a.inner, b.inner, strict=True)
         )
     )
@@ -271,6 +282,7 @@ SHORTER: tuple[Rule, ...] = (
     without_term,
     without_factor,
     gathered,
+    tied,
     distributed,
     squared,
     merged,

@@ -10,6 +10,7 @@ import numpy as np
 
 from potgui.learn.laws import curves
 from potgui.learn.laws.cost import COLUMN, FITTED_NUMBER, SUMMAND, cost, operations
+from potgui.learn.laws.fit import PAST_EXACT
 from potgui.learn.laws.pieces import simplest_powers
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Shape, Term, scaled, values
@@ -111,7 +112,7 @@ class Products:
                 return
             costs = FITTED_NUMBER + SUMMAND + (pool != 0) @ self.costs + np.abs(pool).sum(axis=1)
             total = float(response @ response)
-            floor = 1e-24 * total
+            floor = rows.floor * PAST_EXACT
             most = min(MOST_TERMS, rows.count // 2)
             market = Market(costs, 0, trust, total, floor, most, lambda: rows.meter.charge(300))
             span = Span.of(columns, start, response)

@@ -82,9 +82,14 @@ def _tidy_term(term: Term, rows: Rows) -> Shape:
     if len(factors) > 1:
         factors.sort(key=lambda factor: term_form(whole.having(factor)))
     match factors:
-        case [Factor("", inner, 1)] if not any(whole.powers):
+        case [Factor("", inner, 1)] if not any(whole.powers) and not _has_tie(inner):
             return scaled(inner, whole.coefficient)
     return (Term(whole.coefficient, tuple(map(exact, whole.powers)), tuple(factors)),)
+
+
+def _has_tie(shape: Shape) -> bool:
+    """Whether terms share a coefficient, which makes a bracket worth keeping: a (1 - exp(u))."""
+    return all(abs(term.coefficient) == 1 for term in shape)
 
 
 def exact(power: float) -> float:
@@ -172,12 +177,13 @@ def _hope(power: float) -> float:
 
 
 def unit_lead(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
-    """Scale a bracket so that as many coefficients as can be are one: x + K, 1 - x²/y²."""
+    """Scale a bracket so that as many coefficients as can be are one: K + x, 1 - x²/y²."""
     _, inner, power = factor
     sizes = [abs(term.coefficient) for term in inner]
 
     def merit(term: Term) -> float:
-        is_column = not term.factors and sum(map(abs, term.powers)) == 1 == max(term.powers)
+        used = [pair for pair in zip(term.powers, host.powers, strict=True) if pair[0]]
+        is_column = not term.factors and len(used) == 1 and used[0][0] in (1, used[0][1])
         equals = sum(math.isclose(size, abs(term.coefficient), rel_tol=ROUNDING) for size in sizes)
         return FITTED_NUMBER * equals + 2 * is_column + term.is_constant
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from potgui.formula.algebra import signature, without_coefficient
@@ -20,10 +21,13 @@ from potgui.formula.tree import (
     column_names,
     evaluate,
     factors,
+    free_numbers,
     multiply,
     negate,
     power,
     summands,
+    walk,
+    with_free_numbers,
 )
 from potgui.learn.laws import cost
 from potgui.learn.laws.cost import EXPONENT, is_plain
@@ -34,7 +38,18 @@ from potgui.learn.laws.tidy import exact, shifted_out, unit_lead
 
 def to_terms(shape: Shape, atoms: Sequence[Expr], rows: Rows) -> list[Expr]:
     """The outermost terms without their coefficients, as a person would write them."""
-    return [without_coefficient(_product(_cleared(term, rows), atoms)) for term in shape]
+    terms = [without_coefficient(_product(_cleared(term, rows), atoms)) for term in shape]
+    return list(map(_with_ties, terms))
+
+
+def _with_ties(term: Expr) -> Expr:
+    """The exponent that stands twice in x^n / (K + x^n) is one constant, so it needs a name."""
+    powers = [node for node in walk(term) if isinstance(node, Power)]
+    twice = {node.exponent for node in powers if powers.count(node) > 1}
+    named = (
+        replace(n, name=f"exponent {n.value}") if n in twice else n for n in free_numbers(term)
+    )
+    return with_free_numbers(term, named)
 
 
 def _cleared(term: Term, rows: Rows) -> Term:
@@ -64,7 +79,11 @@ def _without_fractions(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Fa
     if factor.function != BRACKET or factor.power != -1:
         return host, factor
     lowest = (min(own) for own in zip(*(term.powers for term in factor.inner), strict=True))
-    shifts = [own if own < 0 and own % 1 == 0 else 0.0 for own in lowest]
+    is_pair = len(factor.inner) == 2 and any(term.is_constant for term in factor.inner)
+    shifts = [
+        own if own < 0 and (own % 1 == 0 or (is_pair and not outer)) else 0.0
+        for own, outer in zip(lowest, host.powers, strict=True)
+    ]
     if not any(shifts):
         return host, factor
     return unit_lead(*shifted_out(host, factor, shifts), rows)
