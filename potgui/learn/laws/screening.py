@@ -19,6 +19,7 @@ from potgui.learn.records import Model
 from potgui.learn.task import Task
 
 MOST_INPUTS = 10  # beyond this, power laws in all of them are too many to rate
+ALWAYS_SEARCHED = 3  # so few inputs are not worth screening
 FEW_INPUTS = 6  # so many can be searched without knowing which matter
 TELLING = 0.1  # a polynomial that leaves more unexplained may have missed an input
 SCREENING_ROWS = 2000
@@ -49,12 +50,14 @@ class Screen:
         return dict(zip(self.inputs, ratings.tolist(), strict=True))
 
     def suspects(self, model: Model) -> list[Expr]:
-        """The inputs that the model's error follows, alone or in proportion to the target."""
+        """The inputs that the model's error follows, alone or together with the fit."""
         error, fitted = self._errors(model)
         pulls = np.array(
             [error, error / blended(self.problem.y, 1.0, fitted) * self.problem.y_scale]
         )
-        pulls = standardised(np.vstack([pulls, pulls * np.sign(fitted)])).T.astype(np.float32)
+        pulls = standardised(
+            np.vstack([pulls, pulls * np.sign(fitted - np.median(fitted))])
+        ).T.astype(np.float32)
         scores = np.zeros(len(self.inputs))
         before, wave = np.ones_like(self.spread), self.spread
         for _ in range(WIGGLES):  # Chebyshev's polynomials of each input
@@ -72,7 +75,7 @@ class Screen:
                     merits[node] += feature.importance
         chosen = sorted((n for n in self.inputs if n in merits), key=lambda n: -merits[n])
         chosen = list(dict.fromkeys([*chosen, *self.suspects(leader)]))[:MOST_INPUTS]
-        if widely or guide.unexplained > TELLING:
+        if widely or guide.unexplained > TELLING or len(self.inputs) <= ALWAYS_SEARCHED:
             ratings = self.potentials(guide)
             others = sorted((n for n in self.inputs if n not in chosen), key=lambda n: -ratings[n])
             room = MOST_INPUTS if widely and len(self.inputs) <= MOST_INPUTS else FEW_INPUTS

@@ -59,6 +59,7 @@ def sum_shapes(rows: Rows, pieces: Pieces) -> Iterator[Shape]:
     plain = Products(rows, [])
     for outer in outers:
         yield from map(outer.around, plain.sums(outer.rows))
+    for outer in outers:
         for one in _mixtures(outer.rows, pieces):
             is_beaten = any(o.cost <= one.cost and NEAR_BEST * o.rss < one.rss for o in found)
             found.append(one)
