@@ -6,7 +6,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
-from potgui.formula.tree import Expr, add
+from potgui.formula.tree import Expr, add, free_numbers
 from potgui.learn.laws.cost import fitted_numbers, form, operations, size
 from potgui.learn.laws.domain import hazard
 from potgui.learn.laws.jury import Jury
@@ -23,6 +23,7 @@ from potgui.learn.problem import Problem
 from potgui.learn.records import Ratings
 
 SETTLING_ROWS = 2000
+ELITE = 4  # shapes of each level of cost that go on to the next round
 CONTENDERS = 2  # of each ranking are heard in a cycle
 SHOWN_CANDIDATES = 12
 SHORTENING_WORK = 400_000
@@ -31,6 +32,7 @@ SHORTENING_WORK = 400_000
 @dataclass(frozen=True)
 class Plan:
     atoms: tuple[Expr, ...]  # the columns of the shapes
+    pinned: tuple[Expr, ...]
     rows: int
     blend: float  # how the rows are weighted: see `weighting.blended`
     variant: int  # each draws other rows and, after the first, prefers other pieces
@@ -48,7 +50,6 @@ class Hunt:
 
     def __init__(self, jury: Jury, meter: Meter, plan: Plan, known: Iterable[list[Expr]]) -> None:
         self.jury, self.meter, self.plan = jury, meter, plan
-        self.pinned = jury.pinned
         self.settling = sample(jury.problem, SETTLING_ROWS, plan.atoms)
         self.courts = {kind: self._rows(weighted_for(self.settling, kind)) for kind in jury.errors}
         few = sample(self.settling, plan.rows, plan.atoms, plan.variant)
@@ -59,12 +60,13 @@ class Hunt:
         self.pool.sow([*first_shapes(self.rows), *filter(None, map(self._shape, known))])
 
     def _rows(self, problem: Problem) -> Rows:
-        return Rows(problem, self.plan.atoms, self.pinned, self.jury.task, self.meter)
+        return Rows(problem, self.plan.atoms, self.plan.pinned, self.jury.task, self.meter)
 
     def _shape(self, terms: list[Expr]) -> Shape:
         """Of those terms that are not pinned and need no other columns."""
         inputs = set(inputs_of(self.plan.atoms))
-        usable = [t for t in terms if t not in self.pinned and inputs.issuperset(inputs_of([t]))]
+        loose = (term for term in terms if not self.jury.task.steering.is_pinned(term))
+        usable = [term for term in loose if inputs.issuperset(inputs_of([term]))]
         return to_shape(add(*usable), self.plan.atoms) if usable else ()
 
     def _terms(self, shape: Shape) -> list[Expr]:
@@ -92,13 +94,24 @@ class Hunt:
         for trust in sorted({self.rows.count, len(self.settling)}):
             for entry in self.pool.ranked(trust)[:CONTENDERS]:
                 self._hear(entry.law)
+        # Only the jury refits pinned terms, which may make a short shape as good as a long one.
+        if any(map(free_numbers, self.plan.pinned)):
+            for found in self.pool.elite(1):
+                if self._is_unheard(found):
+                    self.jury.hear_law(self._terms(found.shape), found.cost + self._risk(found))
+
+    def _is_unheard(self, found: Law) -> bool:
+        count = len(self.heard)
+        self.heard.add((form(found.shape), round(math.log(found.rss + self.rows.floor), 1)))
+        return len(self.heard) > count
+
+    def _risk(self, found: Law) -> float:
+        return len(self.jury.problem) * _hazard(found)
 
     def _hear(self, found: Law) -> None:
         """Fit and settle a law on more rows, with each kind of error."""
-        key = form(found.shape), round(math.log(found.rss + self.rows.floor), 1)
-        if key in self.heard:
+        if not self._is_unheard(found):
             return
-        self.heard.add(key)
         first = self._cheapest((law(found.shape, rows), kind) for kind, rows in self.courts.items())
         if not first or (self.best and first.price > self.best.price + WORTH_SETTLING):
             return
@@ -124,8 +137,7 @@ class Hunt:
         if best and not (self.best and self.best.price <= best.price):
             self.best, shape = best, best.law.shape
             self.meter.charge(300 * best.law.fit.layout.work)
-            cost = best.law.cost + _hazard(best.law) * len(self.jury.problem)
-            self.jury.hear_law(self._terms(shape), cost)
+            self.jury.hear_law(self._terms(shape), best.law.cost + self._risk(best.law))
 
     def _cheapest(self, options: Iterable[tuple[Law | None, str]]) -> Contender | None:
         priced = (Contender(one, kind, self._price(one, kind)) for one, kind in options if one)
@@ -145,7 +157,7 @@ class Hunt:
         return None
 
     def elite(self) -> list[list[Expr]]:
-        return [self._terms(shape) for shape in self.pool.elite()]
+        return [self._terms(found.shape) for found in self.pool.elite(ELITE)]
 
     def candidates(self) -> Ratings:
         """The pieces that would remove most of the error of the best shape that has been rated."""

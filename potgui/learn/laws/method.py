@@ -84,7 +84,13 @@ class LawSearch:
         atoms = self.screen.atoms(self.guide, model, widely=is_last and not is_quiet)
         blend = likeliest_blend(problem, problem.values(model.formula)) if last else BLENDS[1]
         count = MANY_ROWS if is_quiet else last.plan.rows if last else FEW_ROWS
-        plan = Plan(tuple(atoms), min(count, len(problem)), blend, 2 * number + is_last)
+        plan = Plan(
+            tuple(atoms),
+            tuple(self.jury.pinned),
+            min(count, len(problem)),
+            blend,
+            2 * number + is_last,
+        )
         if atoms and not (last and last.plan == plan):
             known = [known.terms for known in (self.task.start, model) if known]
             self.hunt = Hunt(self.jury, self.meter, plan, known + (last.elite() if last else []))

@@ -37,7 +37,6 @@ IDLE, SKIPPED = (
     30_000,
 )  # the work counted for a level with nothing to do, and the share it loses
 MOST_GROWTHS = 100  # of one shape
-ELITE = 4  # shapes of each level that go on to the next round
 
 
 @dataclass
@@ -86,12 +85,11 @@ class Pool:
         allowed = (entry for entry in self.entries.values() if entry.is_allowed)
         return sorted(allowed, key=lambda entry: entry.law.price(trust))
 
-    def elite(self) -> list[Shape]:
+    def elite(self, count: int) -> list[Law]:
+        """The best few of each level."""
         ranked = [entry.law for entry in self.ranked(TRUST)]
-        levels = (
-            [one.shape for one in ranked if one.cost <= most] for most in [*self.spent, math.inf]
-        )
-        return list(dict.fromkeys(shape for shapes in levels for shape in shapes[:ELITE]))
+        levels = ([one for one in ranked if one.cost <= most] for most in [*self.spent, math.inf])
+        return list(dict.fromkeys(one for level in levels for one in level[:count]))
 
     def step(self) -> None:
         """Visit one shape of the level that has had least work: the better, the more often."""

@@ -158,7 +158,7 @@ class _Point:
         of_numbers = [
             slope
             for term, weight in zip(self.terms, self.coefficients / self.scales, strict=True)
-            for slope in _slopes(term, weight * problem.root_weights, problem.columns)
+            for slope in number_slopes(term, weight * problem.root_weights, problem.columns)
         ]
         # Where a root or a power meets zero, its value does not move with the constants.
         finite = np.nan_to_num(of_numbers, posinf=0, neginf=0)
@@ -168,7 +168,7 @@ class _Point:
         return _Point(self.problem, self.constants, self.values + step[self.linear :])
 
 
-def _slopes(expr: Expr, outer: np.ndarray, columns: Columns) -> Iterator[np.ndarray]:
+def number_slopes(expr: Expr, outer: np.ndarray, columns: Columns) -> Iterator[np.ndarray]:
     """The derivative of `outer` × `expr` by each free number in it: the chain rule."""
     if isinstance(expr, Number) and expr.free:
         yield outer
@@ -188,4 +188,4 @@ def _slopes(expr: Expr, outer: np.ndarray, columns: Columns) -> Iterator[np.ndar
         case Call(function):
             inner += [SLOPES[function](values[0], FUNCTIONS[function](values[0]))]
     for part, slope in zip(parts, inner, strict=True):
-        yield from _slopes(part, outer * slope, columns)
+        yield from number_slopes(part, outer * slope, columns)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from potgui.formula.tree import Expr
+from potgui.learn.laws.refit import number_slopes
 from potgui.learn.problem import Problem
 from potgui.learn.task import Task
 
@@ -57,9 +58,13 @@ class Rows:
         logs = np.log(np.abs(np.where(present, self.columns, 1)))
         self.centres = logs.sum(axis=1) / np.maximum(present.sum(axis=1), 1)
         self.logs = np.where(present, logs - self.centres[:, None], LOG_OF_ZERO)
-        # Pinned terms are in every fit, beside the shape.
-        given = np.array([problem.values(term) for term in pinned]).reshape(-1, self.count)
-        given /= np.abs(given).max(axis=1, keepdims=True) + 1e-300
+        # Pinned terms are in every fit, beside the shape. Their slopes let their constants follow.
+        ones = np.ones(self.count)
+        parts = [problem.values(term) for term in pinned]
+        parts += [slope for term in pinned for slope in number_slopes(term, ones, problem.columns)]
+        given = np.nan_to_num(parts, posinf=0, neginf=0).reshape(-1, self.count)
+        given = given[given.any(axis=1)]
+        given /= np.abs(given).max(axis=1, keepdims=True)
         self.given = given * problem.root_weights
 
     def with_target(self, target: np.ndarray, slope: np.ndarray) -> Rows:

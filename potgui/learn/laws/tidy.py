@@ -37,10 +37,10 @@ def tidy(shape: Shape, rows: Rows) -> Shape:
         for part in _tidy_term(term, rows):
             coefficients[part[1:]] = coefficients.get(part[1:], 0.0) + part.coefficient
     terms = [Term(value, *rest) for rest, value in coefficients.items() if value]
-    return tuple(sorted(terms, key=_order) if len(terms) > 1 else terms)
+    return tuple(sorted(terms, key=order) if len(terms) > 1 else terms)
 
 
-def _order(term: Term) -> tuple:
+def order(term: Term) -> tuple:
     factors, powers = term_form(term)
     return len(factors), sum(map(abs, powers)), [-power for power in powers], factors
 
@@ -163,7 +163,7 @@ def shifted_out(host: Term, factor: Factor, shifts: Sequence[float]) -> tuple[Te
     """With these powers of the columns taken out of the bracket."""
     divisor = Term(1.0, tuple(-shift for shift in shifts))
     parts = (term.times(divisor) for term in factor.inner)
-    inner = sorted((t._replace(powers=tuple(map(exact, t.powers))) for t in parts), key=_order)
+    inner = sorted((t._replace(powers=tuple(map(exact, t.powers))) for t in parts), key=order)
     return host.times(raised(divisor, -factor.power)), factor._replace(inner=tuple(inner))
 
 

@@ -32,14 +32,19 @@ from potgui.formula.tree import (
 from potgui.learn.laws import cost
 from potgui.learn.laws.cost import EXPONENT, is_plain
 from potgui.learn.laws.rows import Rows
-from potgui.learn.laws.shape import BRACKET, WAVES, Factor, Shape, Term, applied, scaled
-from potgui.learn.laws.tidy import exact, shifted_out, unit_lead
+from potgui.learn.laws.shape import BRACKET, WAVES, Factor, Shape, Term, all_terms, applied, scaled
+from potgui.learn.laws.tidy import exact, order, shifted_out, unit_lead
 
 
 def to_terms(shape: Shape, atoms: Sequence[Expr], rows: Rows) -> list[Expr]:
     """The outermost terms without their coefficients, as a person would write them."""
-    terms = [without_coefficient(_product(_cleared(term, rows), atoms)) for term in shape]
+    ordered = sorted(shape, key=lambda term: (order(term), _sizes_inside(term)))
+    terms = [without_coefficient(_product(_cleared(term, rows), atoms)) for term in ordered]
     return list(map(_with_ties, terms))
+
+
+def _sizes_inside(term: Term) -> list[float]:
+    return [abs(part.coefficient) for part in all_terms((term,))][1:]
 
 
 def _with_ties(term: Expr) -> Expr:

@@ -10,6 +10,7 @@ import numpy as np
 from potgui.learn.problem import Problem
 
 BLENDS = (1e9, 1.0, 0.03)  # constant errors, relative ones, and a mixture
+WIDEST = 1e60  # ratio of sizes; the squares of wider weights would leave the range of a float
 TRUSTED_RATIO = 2  # a fit further from the target than this says little about its size
 
 
@@ -19,7 +20,7 @@ def sizes(y: np.ndarray, fitted: np.ndarray | None = None) -> np.ndarray:
     Fitted values are better than measured ones, which give low readings too much weight.
     """
     size = np.abs(y)
-    size = np.maximum(size, size[size > 0].min(initial=size.max() or 1))
+    size = np.maximum(size, max(size[size > 0].min(initial=size.max() or 1), size.max() / WIDEST))
     if fitted is None:
         return size
     return np.clip(np.abs(fitted), size / TRUSTED_RATIO, size * TRUSTED_RATIO)
@@ -35,9 +36,10 @@ def weighted_for(problem: Problem, errors: str) -> Problem:
     return reweighted(problem, sizes(problem.y)) if errors == "relative" else problem
 
 
+@np.errstate(all="ignore")
 def misfit(problem: Problem, fitted: np.ndarray, spreads: np.ndarray, exact: float) -> float:
     """Minus twice the log likelihood of a row, if errors are in proportion to `spreads`."""
-    spreads = np.maximum(spreads, sizes(problem.y).min() / TRUSTED_RATIO * (np.ptp(spreads) > 0))
+    spreads = np.maximum(spreads, sizes(problem.y).min() / TRUSTED_RATIO)
     typical = np.exp(np.mean(np.log(spreads)))
     error = (problem.y - fitted) / problem.y_scale * problem.root_weights * (typical / spreads)
     rss = float(error @ error)
