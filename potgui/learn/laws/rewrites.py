@@ -30,6 +30,8 @@ from potgui.learn.laws.shape import (
 from potgui.learn.laws.tidy import raised
 
 Rule = Callable[[Shape, Rows], Iterator[Shape]]  # from one sum to others
+TIED = 0.05  # coefficients this close may be one
+ALIKE = 0.3  # and so may factors whose constants are this close
 MOST_PRODUCTS = 8  # in a common denominator
 BENDS = ("sin", "tanh", "asin", "atan")  # each is close to its argument near zero
 
@@ -57,8 +59,10 @@ def _each_factor(shape: Shape) -> Iterator[tuple[Factor, Callable[..., Shape]]]:
             yield factor, put
 
 
-def _typical(shape: Shape, rows: Rows) -> float:
-    return float(np.median(values(shape, rows.columns)))
+def typical(shape: Shape, rows: Rows) -> float:
+    """A middle value among those that are defined."""
+    some = np.sort(values(shape, rows.some), axis=None)
+    return float(some[np.isfinite(some).sum() // 2 % len(some)])
 
 
 def without_term(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -68,7 +72,7 @@ def without_term(shape: Shape, rows: Rows) -> Iterator[Shape]:
 
 def without_factor(shape: Shape, rows: Rows) -> Iterator[Shape]:
     for factor, put in _each_factor(shape):
-        yield put(constant(_typical((applied(*factor),), rows), shape[0]))
+        yield put(constant(typical((applied(*factor),), rows), shape[0]))
 
 
 def gathered(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -91,13 +95,22 @@ def gathered(shape: Shape, rows: Rows) -> Iterator[Shape]:
             yield (*rest, Term(1.0, powers, (*shared, Factor(BRACKET, inner))))
 
 
+def tied(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """Two terms with one coefficient between them."""
+    for a, b in combinations(shape, 2):
+        if abs(a.coefficient) != 1 and abs(abs(b.coefficient / a.coefficient) - 1) < TIED:
+            pair = tuple(t._replace(coefficient=math.copysign(1, t.coefficient)) for t in (a, b))
+            rest = (term for term in shape if term is not a and term is not b)
+            yield (*rest, applied(BRACKET, pair).scaled(abs(a.coefficient)))
+
+
 def _alike(a: Factor, b: Factor) -> bool:
     """Whether they could be the same function of the same sum, once refitted."""
     return (
         a.function == b.function
         and form(a.inner) == form(b.inner)
         and all(
-            math.isclose(s.coefficient, t.coefficient, rel_tol=0.3)
+            math.isclose(s.coefficient, t.coefficient, rel_tol=ALIKE)
             for s, t in zip(a.inner, b.inner, strict=True)
         )
     )
@@ -182,7 +195,7 @@ def straightened(shape: Shape, rows: Rows) -> Iterator[Shape]:
     """A function replaced by its tangent, in case it barely bends."""
     for (function, inner, power), put in _each_factor(shape):
         if function:
-            at = np.array(_typical(inner, rows))
+            at = np.array(typical(inner, rows))
             value = base(function, at)
             slope = float(SLOPES[function](at, value))
             offset = 0.0 if function in BENDS else float(value - slope * at)
@@ -230,9 +243,7 @@ def exchanged(shape: Shape, rows: Rows) -> Iterator[Shape]:
         if function != "exp":
             options += [applied(function, inner, p) for p in (2 * power, power / 2)]
         for option in options:
-            yield put(
-                option.scaled(_typical((applied(*factor),), rows) / _typical((option,), rows))
-            )
+            yield put(option.scaled(typical((applied(*factor),), rows) / typical((option,), rows)))
 
 
 def _starting_as(small: Shape) -> list[Term]:
@@ -271,6 +282,7 @@ SHORTER: tuple[Rule, ...] = (
     without_term,
     without_factor,
     gathered,
+    tied,
     distributed,
     squared,
     merged,

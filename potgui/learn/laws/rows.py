@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from potgui.formula.tree import Expr
+from potgui.learn.laws.refit import number_slopes
 from potgui.learn.problem import Problem
 from potgui.learn.task import Task
 
@@ -47,7 +48,7 @@ class Rows:
             task.exact * problem.total, problem.rounding
         )  # an error that counts as none
         self.columns = np.array([problem.values(atom) for atom in atoms]).reshape(-1, self.count)
-        self.positive: list[bool] = (self.columns > 0).all(axis=1).tolist()
+        self.positive: list[bool] = [bool(column.min() > 0) for column in self.columns]
         self.some = self.columns[:, :: max(self.count // 12, 1)]  # enough rows to tell a sign by
         # Every curve through two values is a line, so only graded columns get curves.
         self.graded = np.array([len(np.unique(column)) > 2 for column in self.columns])
@@ -57,9 +58,13 @@ class Rows:
         logs = np.log(np.abs(np.where(present, self.columns, 1)))
         self.centres = logs.sum(axis=1) / np.maximum(present.sum(axis=1), 1)
         self.logs = np.where(present, logs - self.centres[:, None], LOG_OF_ZERO)
-        # Pinned terms are in every fit, beside the shape.
-        given = np.array([problem.values(term) for term in pinned]).reshape(-1, self.count)
-        given /= np.abs(given).max(axis=1, keepdims=True) + 1e-300
+        # Pinned terms are in every fit, beside the shape. Their slopes let their constants follow.
+        ones = np.ones(self.count)
+        parts = [problem.values(term) for term in pinned]
+        parts += [slope for term in pinned for slope in number_slopes(term, ones, problem.columns)]
+        given = np.nan_to_num(parts, posinf=0, neginf=0).reshape(-1, self.count)
+        given = given[given.any(axis=1)]
+        given /= np.abs(given).max(axis=1, keepdims=True)
         self.given = given * problem.root_weights
 
     def with_target(self, target: np.ndarray, slope: np.ndarray) -> Rows:

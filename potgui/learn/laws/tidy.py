@@ -37,10 +37,10 @@ def tidy(shape: Shape, rows: Rows) -> Shape:
         for part in _tidy_term(term, rows):
             coefficients[part[1:]] = coefficients.get(part[1:], 0.0) + part.coefficient
     terms = [Term(value, *rest) for rest, value in coefficients.items() if value]
-    return tuple(sorted(terms, key=_order) if len(terms) > 1 else terms)
+    return tuple(sorted(terms, key=order) if len(terms) > 1 else terms)
 
 
-def _order(term: Term) -> tuple:
+def order(term: Term) -> tuple:
     factors, powers = term_form(term)
     return len(factors), sum(map(abs, powers)), [-power for power in powers], factors
 
@@ -82,9 +82,14 @@ def _tidy_term(term: Term, rows: Rows) -> Shape:
     if len(factors) > 1:
         factors.sort(key=lambda factor: term_form(whole.having(factor)))
     match factors:
-        case [Factor("", inner, 1)] if not any(whole.powers):
+        case [Factor("", inner, 1)] if not any(whole.powers) and not _has_tie(inner):
             return scaled(inner, whole.coefficient)
     return (Term(whole.coefficient, tuple(map(exact, whole.powers)), tuple(factors)),)
+
+
+def _has_tie(shape: Shape) -> bool:
+    """Whether terms share a coefficient, which makes a bracket worth keeping: a (1 - exp(u))."""
+    return all(abs(term.coefficient) == 1 for term in shape)
 
 
 def exact(power: float) -> float:
@@ -119,12 +124,12 @@ def _standard(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
         return host, factor
     if function in (*ODD, "cos") and inner[-1].coefficient < 0:
         inner = scaled(inner, -1)
-        host = host.scaled((-1) ** power if function in ODD else 1)
+        host = host.scaled(math.pow(-1, power) if function in ODD else 1)
     if function in WAVES and inner[0].is_constant:
         quarters = round(inner[0].coefficient / (math.pi / 2))
         inner = spliced(inner, 0, constant(inner[0].coefficient - quarters * math.pi / 2, host))
         turned = (quarters + WAVES.index(function)) % 4
-        function, host = WAVES[turned % 2], host.scaled((-1) ** power if turned > 1 else 1)
+        function, host = WAVES[turned % 2], host.scaled(math.pow(-1, power) if turned > 1 else 1)
     if function == "log" and len(inner) == 1 and not inner[0].factors:
         sizes = [abs(own) for own in inner[0].powers]
         if 1 not in sizes or max(inner[0].powers) <= 0:
@@ -158,7 +163,7 @@ def shifted_out(host: Term, factor: Factor, shifts: Sequence[float]) -> tuple[Te
     """With these powers of the columns taken out of the bracket."""
     divisor = Term(1.0, tuple(-shift for shift in shifts))
     parts = (term.times(divisor) for term in factor.inner)
-    inner = sorted((t._replace(powers=tuple(map(exact, t.powers))) for t in parts), key=_order)
+    inner = sorted((t._replace(powers=tuple(map(exact, t.powers))) for t in parts), key=order)
     return host.times(raised(divisor, -factor.power)), factor._replace(inner=tuple(inner))
 
 
@@ -172,12 +177,13 @@ def _hope(power: float) -> float:
 
 
 def unit_lead(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
-    """Scale a bracket so that as many coefficients as can be are one: x + K, 1 - x²/y²."""
+    """Scale a bracket so that as many coefficients as can be are one: K + x, 1 - x²/y²."""
     _, inner, power = factor
     sizes = [abs(term.coefficient) for term in inner]
 
     def merit(term: Term) -> float:
-        is_column = not term.factors and sum(map(abs, term.powers)) == 1 == max(term.powers)
+        used = [pair for pair in zip(term.powers, host.powers, strict=True) if pair[0]]
+        is_column = not term.factors and len(used) == 1 and used[0][0] in (1, used[0][1])
         equals = sum(math.isclose(size, abs(term.coefficient), rel_tol=ROUNDING) for size in sizes)
         return FITTED_NUMBER * equals + 2 * is_column + term.is_constant
 
