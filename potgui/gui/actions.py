@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMainWindow,
     QMenu,
+    QMessageBox,
     QToolButton,
 )
 
@@ -67,7 +68,7 @@ class Actions(QObject):
             self._save_table,
             Key.Save,
         )
-        self.quit = make("&Quit", "Close potgui.", window.close, "Ctrl+Q")
+        self.quit = make("&Quit", "Close potgui.", self._quit, "Ctrl+Q")
         self.undo = make("&Undo", "", document.undo, Key.Undo, "undo")
         self.redo = make("&Redo", "", document.redo, Key.Redo, "redo")
         self.copy_text = make(
@@ -136,6 +137,18 @@ class Actions(QObject):
     def paint_icons(self) -> None:
         for action, name in self._icons.items():
             action.setIcon(theme.icon(name, theme.accent() if action is self.fit else None))
+
+    def may_quit(self) -> bool:
+        """Asks first if that would lose values that were typed into the table."""
+        if not self._document.has_unsaved_cells:
+            return True
+        discard, cancel = QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Cancel
+        text = "The cells that you edited are not saved. File › Save Table as CSV keeps them."
+        return QMessageBox.warning(self._window, "Quit?", text, discard | cancel, cancel) == discard
+
+    def _quit(self) -> None:
+        if self.may_quit():
+            self._window.close()
 
     def _make(
         self,

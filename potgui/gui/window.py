@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
 from potgui.gui import files, theme
 from potgui.gui.actions import Actions
@@ -104,18 +104,10 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.has_unsaved_cells and not self._may_lose_edits():
+        if event.spontaneous() and not self.commands.may_quit():
             event.ignore()
         else:
             self.document.close()
-
-    def _may_lose_edits(self) -> bool:
-        buttons = QMessageBox.StandardButton
-        text = "The cells that you edited are not saved. File › Save Table as CSV keeps them."
-        answer = QMessageBox.warning(
-            self, "Close potgui?", text, buttons.Discard | buttons.Cancel, buttons.Cancel
-        )
-        return answer == buttons.Discard
 
 
 def _files(dropped: QMimeData) -> list[Path]:

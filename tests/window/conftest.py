@@ -2,15 +2,13 @@ import gc
 
 import pytest
 from driver import Driver
-from PySide6.QtWidgets import QMessageBox
 
 from potgui.gui.jobs import Job
 from potgui.gui.window import Window
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Discard)
+def user(qtbot, tmp_path):
     gc.disable()  # as in the program: a collection on a worker can destroy Qt objects there
     window = Window()
     qtbot.addWidget(window)

@@ -194,9 +194,9 @@ def test_cells_copy_and_paste_and_closing_asks_about_them(user, monkeypatch):
     tab.view.selectAll()
     user.bot.keyClick(tab.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().split() == ["1.0", "2.0", "2.0", "4.5", "3.0", "7.0"]
-    with monkeypatch.context() as patch:
-        patch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
-        assert not user.window.close()
+    monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
+    user.window.commands.quit.trigger()
+    assert user.window.isVisible()
 
 
 def test_merged_cells_are_filled_down_in_one_click(user):
