@@ -172,7 +172,10 @@ class _Features:
     def new_pairs(self, ratings: np.ndarray) -> Iterator[tuple[Expr, Sequence[Expr], float]]:
         """The allowed products that are not yet features, best first."""
         seen = {signature(term) for term in self.terms}
+        degrees = list(map(degree, self.terms))
         for i, j, score in ranked_pairs(ratings):
+            if degrees[i] + degrees[j] > self.task.settings.max_degree:
+                continue
             halves = self.terms[i], self.terms[j]
             parts = sorted((*factors(halves[0]), *factors(halves[1])), key=self._place)
             term = multiply(*parts)
@@ -183,11 +186,9 @@ class _Features:
     def _is_allowed(self, term: Expr) -> bool:
         decades = self._decades(term)
         coefficient = math.log10(self.task.problem.y_scale) - sum(decades)
-        return (
-            degree(term) <= self.task.settings.max_degree
-            and max(sum(map(abs, decades)), abs(coefficient)) < SAFE_DECADES
-            and self.task.steering.allows(term)
-        )
+        return max(
+            sum(map(abs, decades)), abs(coefficient)
+        ) < SAFE_DECADES and self.task.steering.allows(term)
 
     def _decades(self, term: Expr) -> list[float]:
         powers = map(as_power, factors(term))
