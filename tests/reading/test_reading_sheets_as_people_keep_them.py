@@ -35,3 +35,13 @@ def test_an_odd_line_is_noticed_wherever_it_falls_in_a_batch(monkeypatch):
     assert table.frame["a"].tolist() == [row + 0.25 for row in range(20_000)]
     assert table.frame.iloc[:, 2].dropna().index.tolist() == list(overlong)
     assert table.marks == {"b": {15_001: "OVER"}}
+
+
+def test_a_setting_above_names_that_look_like_units():
+    assert list(read_text("Operator,Kim\nV,A\n1,0.1\n2,0.2\n3,0.31\n").frame) == ["V", "A"]
+
+
+def test_names_joined_from_several_lines_are_pointed_out():
+    text = "Run 7,bench,March\nT,p,rate\n1,2,3\n2,3,5\n3,5,9\n"
+    assert "joined from lines 1, 2" in read_text(text).reading.notes[0]
+    assert list(read_text(text, header_row=2).frame) == ["T", "p", "rate"]

@@ -12,6 +12,7 @@ from potgui.data.reading.cells import DATE, NUMBER
 from potgui.data.reading.columns import Cells, Column, convert, gather
 from potgui.data.reading.doubts import settle_date_order, settle_decimal
 from potgui.data.reading.grid import Grid, check_width
+from potgui.data.reading.heading import is_units_row
 from potgui.data.reading.layout import Section, find_table, no_rows
 from potgui.data.reading.names import distinct, name_columns
 from potgui.data.reading.report import Progress, Report, quoted, spell_lines
@@ -156,6 +157,12 @@ def _settle_dates(
 
 def _tell_odd_shape(section: Section, grid: Grid, asked: ReadOptions, report: Report) -> None:
     names = max((len(row.kinds) for row in section.heading), default=0)
+    name_rows = section.heading[:1] + [row for row in section.heading[1:] if not is_units_row(row)]
+    if len(name_rows) > 1 and not asked.header_row:
+        report.notes.append(
+            f"The names were joined from {spell_lines([row.line for row in name_rows])}."
+            " If the first is a title, set the header row."
+        )
     widest = max(names, grid.pattern.fields)
     if long := [row.line for row in section.data if len(row.kinds) > widest]:
         report.notes.append(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ _MOST_ROWS = 5  # names, groups, units and an instrument's own extras
 _UNITS_SHARE = 1 / 3  # no list of units is complete, so a few known ones vouch for the row
 _NAME_WORDS = 3  # more words than this in a cell above the names make it a title
 _SETTING_CELLS = 2  # a name and a value, which look like a header above two columns
+_SETTING_NAME = re.compile(r"(?i)operator|user|analyst|author|instrument|project|title|experiment")
 _ROWS_COMPARED = 30  # enough to know what a column's numbers look like
 _LONG_AXIS = 5  # so many evenly spaced numbers in a row are no accident
 _FEWEST_FOR_RANGE = 3  # with fewer readings, any number is likely to lie outside their range
@@ -103,6 +105,8 @@ def _continues(row: Row, below: Row, pattern: Pattern) -> bool:
         return False
     labels = [label for label in labels_of(row) if label]
     if not labels or labels[0].endswith((":", "=")) or UNITS_LABEL.fullmatch(labels[0]):
+        return False
+    if len(labels) == _SETTING_CELLS and _SETTING_NAME.fullmatch(labels[0]):
         return False
     names = [label for label in labels_of(below) if label]
     spans = is_wording(row, pattern) and _spans(row, pattern)
