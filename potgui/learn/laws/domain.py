@@ -25,7 +25,9 @@ def hazard(shape: Shape, rows: Rows) -> float:
     low, high = rows.columns.min(axis=1, keepdims=True), rows.columns.max(axis=1, keepdims=True)
     size = len(rows.columns), PROBES
     mixed = np.take_along_axis(rows.columns, rng.integers(rows.count, size=size), axis=1)
+    mixed[:, ::2] = mixed[:, ::2] / 2 + mixed[:, 1::2] / 2
     places = np.hstack([rng.random(size), rng.integers(2, size=size)])
+    places[~rows.graded] = places[~rows.graded].round()
     probes = np.hstack([rows.columns, mixed, low * (1 - places) + high * places])
     predicted = np.broadcast_to(values(shape, probes), probes.shape[1])
     fitted, between = predicted[: rows.count], predicted[rows.count : rows.count + PROBES]

@@ -116,11 +116,10 @@ class Hunt:
         if not first or (self.best and first.price > self.best.price + WORTH_SETTLING):
             return
         rows = self.courts[first.errors]
-        starts = [
-            first.law,
-            first.law.rss > rows.floor and law(first.law.shape, rows, relaxed=True),
+        relaxed = law(first.law.shape, rows, relaxed=True) if first.law.rss > rows.floor else None
+        options = [
+            settled(start, rows.count, patient=True) for start in (first.law, relaxed) if start
         ]
-        options = [settled(start, rows.count, patient=True) for start in starts if start]
         options += [self._shortened(one) for one in options if one.rss <= rows.floor]
         self._submit([first.law, *options], first.errors)
 

@@ -83,7 +83,8 @@ class LawSearch:
         is_quiet = bool(last and last.quiet_cost())
         atoms = self.screen.atoms(self.guide, model, widely=is_last and not is_quiet)
         blend = likeliest_blend(problem, problem.values(model.formula)) if last else BLENDS[1]
-        count = MANY_ROWS if is_quiet else last.plan.rows if last else FEW_ROWS
+        few = FEW_ROWS * (2 if len(atoms) == 1 else 1)  # one curve may have fine detail
+        count = MANY_ROWS if is_quiet else last.plan.rows if last else few
         plan = Plan(
             tuple(atoms),
             tuple(self.jury.pinned),

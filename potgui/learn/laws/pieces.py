@@ -29,6 +29,7 @@ POWER_LAWS = 2000
 CURVED = 200  # of those are also arguments of curves,
 SCANNED = 40  # and of waves at a range of frequencies
 NATURAL_RATES = (0.5, 1, 2, math.pi, 2 * math.pi, 4 * math.pi)  # of an angle in radians or turns
+MOST_PARTS = 128  # places for the narrowest peaks, over all columns
 MOST_TURNS = 120  # scanned for, over all columns
 
 
@@ -163,7 +164,10 @@ def _curves(u: Arguments) -> Iterator[Block]:
 
 def _waves(u: Arguments, radians: np.ndarray | None = None) -> Iterator[Block]:
     """With so many radians over each argument's range, or else at the natural rates."""
-    rates = NATURAL_RATES if radians is None else radians / u.extent[1]
+    rates = np.array(NATURAL_RATES) if radians is None else radians / u.extent[1]
+    # On evenly spaced rows, a wave of over half a turn a row is an alias of a slower one.
+    steps = np.count_nonzero(np.diff(np.sort(u.table)), axis=1)[:, None]
+    rates = np.where(rates * u.extent[1] < math.pi * steps, rates, np.nan)
     yield from (Block(WAVE, wave, u, rates) for wave in (curves.sin, curves.cos))
 
 
@@ -175,7 +179,8 @@ def _features(u: Arguments, rows: int) -> Iterator[Block]:
     yield Block("exp", curves.exp, u, [-100, -40, -16, -5, -1, 1, 5, 16] / span)
     yield Block("log", curves.log_squared, u, 1 / (low + [0.03, 0.1, 0.3, 0.6] * span))
     # The range is cut into 2, 4, 8... parts, and each has a feature of about its width.
-    counts = 2 ** np.arange(1, 7 if len(u.shapes) < 3 else 5)
+    counts = 2 ** np.arange(1, 10)
+    counts = counts[counts <= max(min(rows / 3, MOST_PARTS / max(len(u.shapes), 1)), 2)]
     centres = low + span * np.concatenate([np.arange(1, 2 * n) / (2 * n) for n in counts])
     widths = span * np.repeat(0.8 / counts, 2 * counts - 1)
     yield Block("bell", curves.bell, u, centres, widths)

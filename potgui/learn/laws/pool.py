@@ -27,16 +27,14 @@ TRUST = 40  # the errors of a wrong shape are not noise, and speak for only abou
 BATCH = 10  # moves tried in one visit to a shape
 TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
-WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error
-HEAD_START = 60_000  # of work for growth, which finds a simple law at once, before the long seeds
+WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error,
 WORTH_GROWING = 0.8  # and a longer shape at most this share of its parent's
-WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
-CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
-IDLE, SKIPPED = (
-    2000,
-    30_000,
-)  # the work counted for a level with nothing to do, and the share it loses
 MOST_GROWTHS = 100  # of one shape
+CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
+HEAD_START = 60_000  # of work for growth, which finds a simple law at once, before the long seeds
+IDLE_WORK = 2000  # is counted when a level has nothing to do, so that the search still ends
+IDLE_SHARE = 30_000  # of its work passes to the other levels then
+WHIM = 4.0  # the spread of a variant's changes to the costs of pieces
 
 
 @dataclass
@@ -104,8 +102,8 @@ class Pool:
         cheap = (e for e in self.entries.values() if e.law.cost <= most and e.visits < math.inf)
         ranked = sorted(cheap, key=lambda entry: entry.law.price(TRUST))
         if not ranked:
-            meter.charge(IDLE)
-            self.spent[most] += SKIPPED
+            meter.charge(IDLE_WORK)
+            self.spent[most] += IDLE_SHARE
         else:
             self._visit(min(enumerate(ranked, 1), key=lambda at: at[0] * (at[1].visits + 1))[1])
         self.spent[most] += meter.work - before

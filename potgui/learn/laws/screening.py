@@ -52,16 +52,13 @@ class Screen:
     def suspects(self, model: Model) -> list[Expr]:
         """The inputs that the model's error follows, alone or together with the fit."""
         error, fitted = self._errors(model)
-        pulls = np.array(
-            [error, error / blended(self.problem.y, 1.0, fitted) * self.problem.y_scale]
-        )
-        pulls = standardised(
-            np.vstack([pulls, pulls * np.sign(fitted - np.median(fitted))])
-        ).T.astype(np.float32)
+        relative = error / blended(self.problem.y, 1.0, fitted) * self.problem.y_scale
+        side = np.sign(fitted - np.median(fitted))
+        pulls = standardised(np.array([error, relative, error * side, relative * side]))
         scores = np.zeros(len(self.inputs))
         before, wave = np.ones_like(self.spread), self.spread
         for _ in range(WIGGLES):  # Chebyshev's polynomials of each input
-            scores = np.fmax(scores, np.abs(standardised(wave) @ pulls).max(axis=1))
+            scores = np.fmax(scores, np.abs(standardised(wave) @ pulls.T).max(axis=1))
             before, wave = wave, 2 * self.spread * wave - before
         chance = math.sqrt(2 * len(error) * math.log(len(self.inputs) * WIGGLES / FALSE_ALARMS + 1))
         return [self.inputs[i] for i in np.argsort(-scores) if scores[i] > chance]
