@@ -51,8 +51,10 @@ class Layout:
         if rows.signed.any():
             self.signs = 1 - 2 * (powers @ rows.negative % 2)
             self.signs[(powers[:, rows.signed] % 1).any(axis=1)] = np.nan
-        # Beside an exponential, a coefficient moves by factors, as the exponential does.
+        # A coefficient beside an exponential or alone in a log acts by its own log, so it moves so.
         self.geometric = np.array([any(f[0] == "exp" for f in t.factors) for t in self.terms])
+        for factor, _, inner in self.factors:
+            self.geometric[inner] |= factor.function == "log" and len(factor.inner) == 1
         self._free(powers)
         self.work = 22 + (count + 4 * len(self.factors)) * (0.6 + rows.count / 400)
 

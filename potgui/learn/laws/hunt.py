@@ -23,6 +23,7 @@ from potgui.learn.problem import Problem
 from potgui.learn.records import Ratings
 
 SETTLING_ROWS = 2000
+LONG = 4  # fitted numbers
 ELITE = 4  # shapes of each level of cost that go on to the next round
 CONTENDERS = 2  # of each ranking are heard in a cycle
 SHOWN_CANDIDATES = 12
@@ -152,7 +153,9 @@ class Hunt:
         """The cost of the best shape, if it leaves only noise."""
         for entry in self.pool.ranked(self.rows.count)[:3]:
             if entry.growths:
-                return entry.law.cost if entry.is_quiet else None
+                # A long shape may stand in for a sum that is still among the seeds.
+                is_sure = self.pool.seeding == math.inf or fitted_numbers(entry.law.shape) < LONG
+                return entry.law.cost if entry.is_quiet and is_sure else None
         return None
 
     def elite(self) -> list[list[Expr]]:

@@ -29,6 +29,7 @@ TRIES = 3  # starts of one form
 SAME = 0.01  # two fits of one form whose errors differ by less than this share are the same fit
 WORTH_FREEING = 0.9  # freed exponents must leave at most this share of the error,
 WORTH_GROWING = 0.8  # and a longer shape at most this share of its parent's
+BEYOND = 25  # a shape that costs this much more than the top level is not worth freeing
 MOST_GROWTHS = 100  # of one shape
 CHANCE_GAIN = 28  # error variances; the best of all pieces removes up to about this from noise
 HEAD_START = 60_000  # of work for growth, which finds a simple law at once, before the long seeds
@@ -140,7 +141,7 @@ class Pool:
             return
         if not self._keep(best, always=parent is None):
             return
-        if best.rss > self.rows.floor:
+        if best.rss > self.rows.floor and best.cost <= max(self.spent) + BEYOND:
             relaxed = law(best.shape, self.rows, relaxed=True)
             if relaxed and relaxed.rss < WORTH_FREEING * best.rss:
                 if parent and relaxed.rss > WORTH_GROWING * parent.rss and best.cost > parent.cost:

@@ -75,8 +75,19 @@ def _product(term: Term, atoms: Sequence[Expr]) -> Expr:
             inner, key=lambda t: (t.coefficient < 0, function in WAVES and t.is_constant)
         )
         total = add(*(multiply(_coefficient(t, function), _product(t, atoms)) for t in ordered))
+        total = _folded(total)
         parts.append(_raised(Call(function, total) if function else total, own))
     return multiply(*parts)
+
+
+def _folded(total: Expr) -> Expr:
+    """A shifted column brings a number of its own: x - 37 - 1.2 is x - 38.2."""
+    numbers = [part for part in summands(total) if isinstance(part, Number)]
+    if len(numbers) < 2:
+        return total
+    value = float(sum(number.value for number in numbers))
+    rest = (part for part in summands(total) if not isinstance(part, Number))
+    return add(*rest, Number(value, free=any(number.free for number in numbers)))
 
 
 def _without_fractions(host: Term, factor: Factor, rows: Rows) -> tuple[Term, Factor]:
