@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from potgui.learn.laws.jury import is_monomial
 from potgui.learn.laws.method import GUIDE_TERMS, LawSearch
-from potgui.learn.laws.translate import is_monomial
 from potgui.learn.laws.weighting import weighted_for
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle

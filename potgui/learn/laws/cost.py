@@ -7,8 +7,10 @@ more error than the best of its rivals would by chance.
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
+from potgui.formula.algebra import signature
+from potgui.formula.tree import Call, Column, Expr, Level, Number, Power, factors, summands
 from potgui.learn.laws.shape import BRACKET, WAVES, Shape, Term, all_terms
 
 FITTED_NUMBER = 8.0
@@ -51,6 +53,31 @@ def cost(shape: Shape, function: str | None = None) -> float:
         for name, inner, power in term.factors:
             total += FUNCTION.get(name, RARE_FUNCTION) + EXPONENT.get(power, FITTED_EXPONENT)
             total += cost(inner, name)
+    return total
+
+
+def expr_cost(terms: Sequence[Expr]) -> float:
+    """The same for a formula that is no shape, such as a polynomial or the user's own."""
+    return sum(FITTED_NUMBER + SUMMAND + _factors_cost(term) for term in terms) - SUMMAND
+
+
+def _factors_cost(term: Expr) -> float:
+    total = 0.0
+    for base, times in signature(term):
+        if isinstance(base, Call) and base.function == "sqrt":
+            base, times = base.argument, times / 2
+        if isinstance(base, Power):
+            base, times = base.base, math.inf
+        total += EXPONENT.get(float(times), FITTED_EXPONENT)
+        if isinstance(base, Column | Level):
+            total += COLUMN
+            continue
+        name, inner = (base.function, base.argument) if isinstance(base, Call) else (BRACKET, base)
+        total += FUNCTION.get(name, RARE_FUNCTION) - SUMMAND
+        for part in summands(inner):
+            first = factors(part)[0]
+            is_fitted = isinstance(first, Number) and isinstance(first.value, float)
+            total += SUMMAND + FITTED_NUMBER * is_fitted + _factors_cost(part)
     return total
 
 

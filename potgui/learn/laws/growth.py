@@ -11,7 +11,7 @@ import numpy as np
 from scipy import linalg
 
 from potgui.learn.laws.fit import Fit, fit
-from potgui.learn.laws.pieces import BEND, OWN, POWER, WAVE, Pieces, own_pieces
+from potgui.learn.laws.pieces import BEND, DECAY, OWN, POWER, WAVE, Pieces, own_pieces
 from potgui.learn.laws.rewrites import typical
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Put, Shape, Term, applied, plus, spliced, sums, values
@@ -91,7 +91,7 @@ def _ways(place: Place, family: str, column: np.ndarray) -> dict[str, float]:
         )
     if family in (WAVE, OWN):
         return {"times": 0, "plus": 3, "over": 6, "root": 9, "exp": 12}
-    if family in ("exp", "log", "hyperbola"):
+    if family in (DECAY, "exp", "log", "hyperbola"):
         return {"times": 0, "plus": 3, "over": 6, "exp": 9}
     return {"times": 0} if family == BEND else {"times": 0, "plus": 3}
 

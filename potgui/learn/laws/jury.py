@@ -10,10 +10,10 @@ import numpy as np
 
 from potgui.errors import PotguiError
 from potgui.formula.algebra import signature
-from potgui.formula.tree import ONE, Expr, free_numbers
+from potgui.formula.tree import ONE, Column, Expr, Level, free_numbers
+from potgui.learn.laws.cost import expr_cost
 from potgui.learn.laws.refit import refit
 from potgui.learn.laws.screening import inputs_of, sample
-from potgui.learn.laws.translate import expr_cost, is_monomial
 from potgui.learn.laws.weighting import misfit
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
@@ -52,9 +52,8 @@ class Jury:
             raise PotguiError("Everything has been pruned. Restore the constant or an input.")
         # The start is fitted to all rows, so that one that is undefined in any is refused aloud.
         first = refit(task.problem, plainest, self.errors[0], task.checkpoint)
-        self.leader = self._verdict(first.terms, expr_cost(first.terms)) or Verdict(
-            first, math.inf, False
-        )
+        verdict = self._verdict(first.terms, expr_cost(first.terms))
+        self.leader = verdict or Verdict(first, math.inf, is_polynomial=False)
         self._last_polynomial = self.leader if self.leader.is_polynomial else None
 
     @property
@@ -99,7 +98,7 @@ class Jury:
             numbers = len(model.terms) + len(free_numbers(model.formula))
             fitted = self.problem.values(model.formula)
             price = self.error_price(self.problem, fitted, errors, numbers) + cost
-            price += self.choice_cost(len(inputs_of(model.terms)))
+            price += self._choice_cost(len(inputs_of(model.terms)))
             verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
             if self._is_exact(model):
                 break
@@ -115,7 +114,7 @@ class Jury:
         # With few rows to spare, a small error is no evidence.
         return price + (2 * numbers * (numbers + 1) / max(rows - numbers - 1, 0.1))
 
-    def choice_cost(self, used: int) -> float:
+    def _choice_cost(self, used: int) -> float:
         """Of picking the inputs that a formula uses from all that there are."""
         return 2 * math.log(math.comb(len(self.problem.inputs), used))
 
@@ -126,7 +125,14 @@ class Jury:
     def final(self) -> Model:
         """The leader, fitted to all rows."""
         task, model = self.task, self.leader.model
-        if task.problem is self.problem:
+        if task.problem is self.problem and self.leader.is_polynomial:
             return model
         whole = refit(task.problem, model.terms, model.errors, task.checkpoint)
         return replace(whole, parents=model.parents)
+
+
+def is_monomial(term: Expr) -> bool:
+    return all(
+        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
+        for base, times in signature(term)
+    )

@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from potgui.formula.tree import ONE
+from potgui.learn.laws.cost import expr_cost
 from potgui.learn.laws.hunt import Hunt, Plan
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.rows import Meter
 from potgui.learn.laws.screening import Screen, inputs_of
-from potgui.learn.laws.translate import expr_cost
 from potgui.learn.laws.weighting import BLENDS, likeliest_blend
 from potgui.learn.least_squares import ROUNDING_ALLOWANCE
 from potgui.learn.polynomial import polynomial

@@ -21,7 +21,7 @@ from potgui.learn.laws.shape import BRACKET, Shape, Term, applied, scaled, sums,
 from potgui.learn.laws.tidy import raised
 
 # Families whose pieces join a shape in ways of their own. Bends are rated by their logs.
-POWER, OWN, BEND, WAVE = "power", "own", "bend", "wave"
+POWER, OWN, BEND, WAVE, DECAY = "power", "own", "bend", "wave", "decay"
 
 # The exponents of power laws, each with how late it comes in their order.
 LATENESS = {0: 0, 1: 1, -1: 1.05, 2: 2.2, -2: 2.3, 0.5: 3.2, -0.5: 3.4, 3: 3.6, -3: 3.8, 4: 5}
@@ -176,7 +176,7 @@ def _features(u: Arguments, rows: int) -> Iterator[Block]:
     low, span, _ = u.extent
     turns = min(rows / 4, MOST_TURNS / max(len(u.shapes), 1))
     yield from _waves(u, np.arange(1, 2 * math.pi * turns, 1.5))
-    yield Block("exp", curves.exp, u, [-100, -40, -16, -5, -1, 1, 5, 16] / span)
+    yield Block(DECAY, curves.exp, u, [-150, -60, -25, -10, -4, -1.5, 1.5, 4, 10, 25] / span)
     yield Block("log", curves.log_squared, u, 1 / (low + [0.03, 0.1, 0.3, 0.6] * span))
     # The range is cut into 2, 4, 8... parts, and each has a feature of about its width.
     counts = 2 ** np.arange(1, 10)

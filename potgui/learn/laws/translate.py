@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from potgui.formula.algebra import signature, without_coefficient
+from potgui.formula.algebra import without_coefficient
 from potgui.formula.tree import (
     Call,
-    Column,
     Expr,
-    Level,
     Number,
     Power,
     Product,
@@ -20,7 +17,6 @@ from potgui.formula.tree import (
     add,
     column_names,
     evaluate,
-    factors,
     free_numbers,
     multiply,
     negate,
@@ -29,7 +25,6 @@ from potgui.formula.tree import (
     walk,
     with_free_numbers,
 )
-from potgui.learn.laws import cost
 from potgui.learn.laws.cost import EXPONENT, is_plain
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, WAVES, Factor, Shape, Term, all_terms, applied, scaled
@@ -51,9 +46,7 @@ def _with_ties(term: Expr) -> Expr:
     """The exponent that stands twice in x^n / (K + x^n) is one constant, so it needs a name."""
     powers = [node for node in walk(term) if isinstance(node, Power)]
     twice = {node.exponent for node in powers if powers.count(node) > 1}
-    named = (
-        replace(n, name=f"exponent {n.value}") if n in twice else n for n in free_numbers(term)
-    )
+    named = (replace(n, name=f"n {n.value}") if n in twice else n for n in free_numbers(term))
     return with_free_numbers(term, named)
 
 
@@ -71,9 +64,8 @@ def _product(term: Term, atoms: Sequence[Expr]) -> Expr:
     parts = [_raised(atom, own) for atom, own in powers if own]
     for function, inner, own in sorted(term.factors, key=lambda f: f.function in WAVES):
         # A sum reads best when it does not start with a minus, and x - 3 better than -3 + x.
-        ordered = sorted(
-            inner, key=lambda t: (t.coefficient < 0, function in WAVES and t.is_constant)
-        )
+        is_wave = function in WAVES  # whose phase comes last
+        ordered = sorted(inner, key=lambda t: (t.coefficient < 0, is_wave and t.is_constant))
         total = add(*(multiply(_coefficient(t, function), _product(t, atoms)) for t in ordered))
         total = _folded(total)
         parts.append(_raised(Call(function, total) if function else total, own))
@@ -149,39 +141,3 @@ def to_shape(expr: Expr, atoms: Sequence[Expr]) -> Shape:
         case Call(function, argument):
             return (applied(function, to_shape(argument, atoms)),)
     return scaled(to_shape(negate(expr), atoms), -1)
-
-
-def is_monomial(term: Expr) -> bool:
-    return all(
-        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
-        for base, times in signature(term)
-    )
-
-
-def expr_cost(terms: Sequence[Expr]) -> float:
-    """What `cost.cost` would charge for a formula of these terms, as they are written."""
-    return (
-        sum(cost.FITTED_NUMBER + cost.SUMMAND + _term_cost(term) for term in terms) - cost.SUMMAND
-    )
-
-
-def _term_cost(term: Expr) -> float:
-    total = 0.0
-    for base, times in signature(term):
-        if isinstance(base, Call) and base.function == "sqrt":
-            base, times = base.argument, times / 2
-        if isinstance(base, Power):
-            base, times = base.base, math.pi
-        total += EXPONENT.get(float(times), cost.FITTED_EXPONENT)
-        if isinstance(base, Column | Level):
-            total += cost.COLUMN
-            continue
-        function, inner = (
-            (base.function, base.argument) if isinstance(base, Call) else (BRACKET, base)
-        )
-        total += cost.FUNCTION.get(function, cost.RARE_FUNCTION) - cost.SUMMAND
-        for part in summands(inner):
-            first = factors(part)[0]
-            is_fitted = isinstance(first, Number) and isinstance(first.value, float)
-            total += cost.SUMMAND + cost.FITTED_NUMBER * is_fitted + _term_cost(part)
-    return total
