@@ -149,14 +149,14 @@ class Hunt:
         price = self.jury.error_price(self.settling, fitted, errors, fitted_numbers(found.shape))
         return price + found.cost + rows.count * _hazard(found)
 
-    def quiet_cost(self) -> float | None:
-        """The cost of the best shape, if it leaves only noise."""
+    def is_quiet(self) -> bool:
+        """Whether the best shape that has been rated leaves only noise."""
         for entry in self.pool.ranked(self.rows.count)[:3]:
             if entry.growths:
                 # A long shape may stand in for a sum that is still among the seeds.
                 is_sure = self.pool.seeding == math.inf or fitted_numbers(entry.law.shape) < LONG
-                return entry.law.cost if entry.is_quiet and is_sure else None
-        return None
+                return entry.is_quiet and is_sure
+        return False
 
     def elite(self) -> list[list[Expr]]:
         return [self._terms(found.shape) for found in self.pool.elite(ELITE)]

@@ -28,7 +28,7 @@ FEW_ROWS, MANY_ROWS = 200, 800  # many only once the few show nothing but noise
 # Once the error is noise only a cheaper formula can win, and the search ends after so much work
 # without one: a fixed amount for a polynomial with no doubtful term, or else in step with the cost.
 PATIENCE_IF_CLEAR = 280_000
-PATIENCE_PER_COST = 35_000
+PATIENCE_PER_COST = 40_000
 LEAST_PATIENCE = 400_000  # with a new plan
 TELLING_ROWS = 25  # with fewer, any error may be noise
 SHORT = 40  # the cost of a law with two or three constants
@@ -80,7 +80,7 @@ class LawSearch:
     @np.errstate(all="ignore")
     def _prepare(self, number: int, is_last: bool) -> None:
         problem, model, last = self.jury.problem, self.jury.leader.model, self.hunt
-        is_quiet = bool(last and last.quiet_cost())
+        is_quiet = self._is_quiet()
         atoms = self.screen.atoms(self.guide, model, widely=is_last and not is_quiet)
         blend = likeliest_blend(problem, problem.values(model.formula)) if last else BLENDS[1]
         few = FEW_ROWS * (2 if len(atoms) == 1 else 1)  # one curve may have fine detail
@@ -116,14 +116,17 @@ class LawSearch:
         return TIDYING_PER_COST * (expr_cost(self.jury.leader.model.terms) - SHORT)
 
     def _is_out_of_patience(self) -> bool:
-        leader, patience, work = self.jury.leader, math.inf, self.meter.work
+        jury, idle = self.jury, self.meter.work - self.led_at
         if self._is_clear_polynomial():
-            return work - self.led_at > PATIENCE_IF_CLEAR
-        if self.jury.is_exact or len(self.jury.problem) < TELLING_ROWS:
-            patience = PATIENCE_PER_COST * expr_cost(leader.model.terms)
-        elif self.hunt and (cost := self.hunt.quiet_cost()):
-            patience = PATIENCE_PER_COST * cost
-        return work - self.led_at > patience and work - self.planned_at > LEAST_PATIENCE
+            return idle > PATIENCE_IF_CLEAR
+        return (
+            idle > PATIENCE_PER_COST * expr_cost(jury.leader.model.terms)
+            and self.meter.work - self.planned_at > LEAST_PATIENCE
+            and (jury.is_exact or len(jury.problem) < TELLING_ROWS or self._is_quiet())
+        )
+
+    def _is_quiet(self) -> bool:
+        return bool(self.hunt and self.hunt.is_quiet())
 
     def _has_more_to_see(self) -> bool:
         """Whether other rows or inputs could show what the search has taken for noise."""
