@@ -111,6 +111,20 @@ def operations(shape: Shape) -> set[str]:
     return used
 
 
+def summand_count(shape: Shape) -> int:
+    """One more than its plus and minus signs, at any depth."""
+    return len(shape) + sum(summand_count(f.inner) - 1 for term in shape for f in term.factors)
+
+
+def polynomial_degree(shape: Shape) -> float:
+    """Or zero, if the shape is no polynomial."""
+    return 0 if operations(shape) else _degree(shape)
+
+
+def _degree(shape: Shape) -> float:
+    return max(sum(t.powers) + sum(f.power * _degree(f.inner) for f in t.factors) for t in shape)
+
+
 def form(shape: Shape) -> Hashable:
     """What is left of a shape without the values of its coefficients and fitted exponents."""
     return tuple(map(term_form, shape))

@@ -7,7 +7,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from potgui.formula.tree import Expr, add, free_numbers
-from potgui.learn.laws.cost import fitted_numbers, form, operations, size
+from potgui.learn.laws.cost import (
+    fitted_numbers,
+    form,
+    operations,
+    polynomial_degree,
+    size,
+    summand_count,
+)
 from potgui.learn.laws.domain import hazard
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.pool import Pool
@@ -77,6 +84,10 @@ class Hunt:
         settings, steering = self.jury.task.settings, self.jury.task.steering
         if size(shape) > settings.max_size or not operations(shape) <= settings.functions:
             return False
+        if summand_count(shape) + len(self.plan.pinned) > settings.max_terms:
+            return False
+        if polynomial_degree(shape) > settings.max_degree:
+            return False
         if fitted_numbers(shape) > len(self.settling) // 2 + 1:  # more would fit any rows
             return False
         if not steering.pruned:
@@ -95,15 +106,21 @@ class Hunt:
         for trust in sorted({self.rows.count, len(self.settling)}):
             for entry in self.pool.ranked(trust)[:CONTENDERS]:
                 self._hear(entry.law)
+        # Near the noise, the pool's low trust in its rows undoes small gains of short shapes.
+        if self.is_quiet():
+            for found in self.pool.elite(CONTENDERS):
+                self._hear(found)
         # Only the jury refits pinned terms, which may make a short shape as good as a long one.
         if any(map(free_numbers, self.plan.pinned)):
             for found in self.pool.elite(1):
-                if self._is_unheard(found):
+                if self._is_unheard(found, "with pins"):
                     self.jury.hear_law(self._terms(found.shape), found.cost + self._risk(found))
 
-    def _is_unheard(self, found: Law) -> bool:
+    def _is_unheard(self, found: Law, hearing: str = "") -> bool:
         count = len(self.heard)
-        self.heard.add((form(found.shape), round(math.log(found.rss + self.rows.floor), 1)))
+        self.heard.add(
+            (hearing, form(found.shape), round(math.log(found.rss + self.rows.floor), 1))
+        )
         return len(self.heard) > count
 
     def _risk(self, found: Law) -> float:

@@ -31,8 +31,9 @@ PATIENCE_IF_CLEAR = 280_000
 PATIENCE_PER_COST = 40_000
 LEAST_PATIENCE = 400_000  # with a new plan
 TELLING_ROWS = 25  # with fewer, any error may be noise
+NEWS = 1.0  # a smaller fall in price is the same formula again
 SHORT = 40  # the cost of a law with two or three constants
-TIDYING_PER_COST = 10_000
+TIDYING_PER_COST = 10_000  # work on a shorter form of an exact law, for each unit of cost above it
 CLEAR = 150  # error variances that such a polynomial loses with its weakest term
 
 
@@ -85,13 +86,8 @@ class LawSearch:
         blend = likeliest_blend(problem, problem.values(model.formula)) if last else BLENDS[1]
         few = FEW_ROWS * (2 if len(atoms) == 1 else 1)  # one curve may have fine detail
         count = MANY_ROWS if is_quiet else last.plan.rows if last else few
-        plan = Plan(
-            tuple(atoms),
-            tuple(self.jury.pinned),
-            min(count, len(problem)),
-            blend,
-            2 * number + is_last,
-        )
+        variant = 2 * number + is_last
+        plan = Plan(tuple(atoms), tuple(self.jury.pinned), min(count, len(problem)), blend, variant)
         if atoms and not (last and last.plan == plan):
             known = [known.terms for known in (self.task.start, model) if known]
             self.hunt = Hunt(self.jury, self.meter, plan, known + (last.elite() if last else []))
@@ -101,7 +97,7 @@ class LawSearch:
     def _advance(self, hunt: Hunt, work: float) -> None:
         price = self.jury.leader.price
         hunt.advance(work)
-        if self.jury.leader.price < price - 1:
+        if self.jury.leader.price < price - NEWS:
             self.led_at = self.meter.work
 
     def is_final(self) -> bool:

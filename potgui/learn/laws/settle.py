@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
 from potgui.learn.laws import cost as costs
 from potgui.learn.laws.fit import STEPS, Fit, fit
@@ -18,7 +19,8 @@ from potgui.learn.laws.tidy import tidy
 RIDGE = 1e-13  # gives a finite variance to constants that the data cannot tell apart
 UNDETERMINED = 0.01 / RIDGE
 DISTANCE = 3.0  # per squared change of an exponent: far moves are predicted badly
-NEAR_ONE = 0.03  # a coefficient further than this from a plain value is a measurement
+# A coefficient further than this from a plain value is a measurement, or in a log a choice of unit.
+NEAR_ONE = 0.03
 ROUNDS = 4
 WORTH_SETTLING = 60  # a law this near the best price may overtake it once settled
 CHEAPER = 0.1  # a smaller fall in price is rounding
@@ -97,7 +99,10 @@ def _simpler(fitted: Fit, trust: float) -> list[Move]:
     gram = slopes @ slopes.T
     lengths = np.sqrt(gram.diagonal()) + 1e-150
     unit = gram / lengths / lengths[:, None] + RIDGE * np.eye(len(gram))
-    covariance = np.linalg.inv(unit) / lengths / lengths[:, None]
+    _, inverse, failed = dposv(unit, np.eye(len(gram)))
+    if failed:
+        return []
+    covariance = inverse / lengths / lengths[:, None]
 
     # For each constant: the values that it may take, the steps to them, and the cost saved.
     targets = np.tile(_VALUES, (len(gram), 1))
@@ -109,7 +114,10 @@ def _simpler(fitted: Fit, trust: float) -> list[Move]:
         for row, place in enumerate(layout.free_terms.tolist(), given):
             for option, (value, saving) in enumerate(_coefficient_options(fitted, place)):
                 targets[row, option], savings[row, option] = value, saving
-                gaps[row, option] = value / present[row] * layout.units[place] - 1
+                ratio = value / present[row] * layout.units[place]
+                gaps[row, option] = (
+                    np.log(ratio) if value and layout.geometric[place] else ratio - 1
+                )
 
     rows.meter.charge(100 + 10 * len(gram))
     moves: list[Move] = []
@@ -144,6 +152,7 @@ def _coefficient_options(fitted: Fit, place: int) -> list[tuple[float, float]]:
             (math.copysign(size, value), costs.FITTED_NUMBER - (size != 1))
             for size in costs.plain_sizes(function)
             if abs(abs(value) / size - 1) < NEAR_ONE
+            or (function == "log" and layout.geometric[place])
         ]
     return options
 
