@@ -59,7 +59,13 @@ def same(shape, other):
 def test_tidying_and_regrouping_keep_the_values(seed):
     shape = random_shape(seed)
     assert same(shape, neat := tidy(shape, ROWS))
-    rules = (rewrites.distributed, rewrites.squared, rewrites.over_one_bar, rewrites.half_angles)
+    rules = (
+        rewrites.distributed,
+        rewrites.split_log,
+        rewrites.squared,
+        rewrites.over_one_bar,
+        rewrites.half_angles,
+    )
     assert all(same(shape, other) for other in rewrites.rewritten(neat, ROWS, rules))
 
 

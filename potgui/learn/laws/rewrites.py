@@ -18,6 +18,7 @@ from potgui.learn.laws.shape import (
     Factor,
     Shape,
     Term,
+    all_terms,
     applied,
     base,
     constant,
@@ -73,6 +74,17 @@ def without_term(shape: Shape, rows: Rows) -> Iterator[Shape]:
 def without_factor(shape: Shape, rows: Rows) -> Iterator[Shape]:
     for factor, put in _each_factor(shape):
         yield put(constant(typical((applied(*factor),), rows), shape[0]))
+
+
+def without_column(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """A power of a column that the functions beside it may be able to take over."""
+    for i, term in enumerate(shape):
+        for j in np.flatnonzero(term.powers).tolist() if term.factors else ():
+            size = math.exp(term.powers[j] * rows.centres[j])
+            if any(part.powers[j] for part in all_terms((term,)) if part is not term):
+                yield spliced(
+                    shape, i, term._replace(powers=spliced(term.powers, j, 0.0)).scaled(size)
+                )
 
 
 def gathered(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -131,6 +143,14 @@ def distributed(shape: Shape, rows: Rows) -> Iterator[Shape]:
                 rest = term.having(*spliced(term.factors, j))
                 parts = inner if power == 1 else _product(inner, inner)
                 yield spliced(shape, i, *map(rest.times, parts))
+
+
+def split_log(shape: Shape, rows: Rows) -> Iterator[Shape]:
+    """log(c u) as log(c) + log(u), two terms that can then go their own ways."""
+    for (function, inner, power), put in _each_factor(shape):
+        if function == "log" and len(inner) == 1 and (scale := abs(inner[0].coefficient)) != 1:
+            parts = plus(math.log(scale), (applied("log", scaled(inner, 1 / scale)),))
+            yield put(applied(BRACKET, parts, power))
 
 
 def squared(shape: Shape, rows: Rows) -> Iterator[Shape]:
@@ -281,9 +301,11 @@ def bent(shape: Shape, rows: Rows) -> Iterator[Shape]:
 SHORTER: tuple[Rule, ...] = (
     without_term,
     without_factor,
+    without_column,
     gathered,
     tied,
     distributed,
+    split_log,
     squared,
     merged,
     turned_over,
