@@ -15,6 +15,7 @@ from potgui.learn.laws.shape import BRACKET, WAVES, Shape, Term, all_terms
 
 FITTED_NUMBER = 8.0
 FITTED_EXPONENT = 11.0
+FREQUENCY = 4.0  # more for a fitted frequency: each turn of a scan is another chance
 SUMMAND = 2.0
 COLUMN = 3.0  # at each use, before its exponent
 RARE_FUNCTION = 9.0
@@ -50,6 +51,8 @@ def cost(shape: Shape, function: str | None = None) -> float:
     for term in shape:
         total += SUMMAND + sum(exponent_cost(power) for power in term.powers if power)
         total += (abs(term.coefficient) != 1) if is_plain(term, function) else FITTED_NUMBER
+        if function in WAVES and not (term.is_constant or is_plain(term, function)):
+            total += FREQUENCY
         for name, inner, power in term.factors:
             total += FUNCTION.get(name, RARE_FUNCTION) + EXPONENT.get(power, FITTED_EXPONENT)
             total += cost(inner, name)

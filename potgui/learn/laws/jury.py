@@ -24,7 +24,7 @@ STEPS = 4  # constants come to the jury fitted already
 CHEAPER = 1e-3  # a smaller difference in price is rounding
 LAW = 6.0  # there are far more laws than polynomials for chance to choose from
 RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
-RELATIVE_PER_ROW = 0.1  # and by enough to matter
+RELATIVE_PER_ROW = 0.1  # and more clearly for a loose fit, whose misfit can look relative
 RELATIVE_SPAN = 2  # the two kinds are alike where the target's size varies by less than this
 
 
@@ -110,7 +110,8 @@ class Jury:
         spreads = np.abs(fitted) if errors == "relative" else np.ones(rows)
         price = rows * misfit(problem, fitted, spreads, self.task.exact)
         if errors == "relative" and len(self.errors) > 1:
-            price += RELATIVE + RELATIVE_PER_ROW * rows
+            error = (problem.y - fitted) / problem.y_scale * problem.root_weights
+            price += RELATIVE + rows * min(RELATIVE_PER_ROW, float(error @ error) / problem.total)
         # With few rows to spare, a small error is no evidence.
         return price + (2 * numbers * (numbers + 1) / max(rows - numbers - 1, 0.1))
 

@@ -23,7 +23,7 @@ from potgui.learn.task import Task
 GUIDE_TERMS = 20  # a polynomial of so many terms shows which inputs matter
 CYCLE_WORK = 150_000
 # The work of each round in a pass. Between rounds, rows, weights and inputs are chosen anew.
-ROUNDS = (300_000, 900_000, 2_300_000, 2_500_000)
+ROUNDS = (300_000, 900_000, 2_200_000, 2_000_000)
 FEW_ROWS, MANY_ROWS = 200, 800  # many only once the few show nothing but noise
 # Once the error is noise only a cheaper formula can win, and the search ends after so much work
 # without one: a fixed amount for a polynomial with no doubtful term, or else in step with the cost.
