@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from potgui.data.reading.assembly import assemble
-from potgui.data.reading.files import decode, opened
+from potgui.data.reading.files import decoded, opened
 from potgui.data.reading.grid import Grid
 from potgui.data.reading.report import Progress, stage
 from potgui.data.reading.stacking import stack
-from potgui.data.reading.text import read_parts, text_grid
+from potgui.data.reading.text import text_grid
 from potgui.data.reading.workbooks import is_workbook, sheet_grid
 from potgui.data.table import AmbiguousFile, ReadOptions, Table
 from potgui.errors import PotguiError
@@ -52,8 +52,8 @@ def read_text(
 ) -> Table:
     """Read a table from text, such as a paste from a spreadsheet."""
     asked, progress = _options(options), progress or _ignore
-    parts = read_parts(io.StringIO(text, newline=""))
-    grid = text_grid(parts, asked, stage(progress, 0, _CUTTING_SHARE))
+    stream = io.StringIO(text, newline="")
+    grid = text_grid(stream, asked, lambda: progress(_CUTTING_SHARE * stream.tell() / len(text)))
     return assemble(grid, asked, name, stage(progress, _CUTTING_SHARE, 1))
 
 
@@ -75,8 +75,10 @@ def _file_grid(path: Path, asked: ReadOptions, progress: Progress) -> Grid:
     with opened(path) as file:
         if is_workbook(file):
             return sheet_grid(file, asked, progress)
-        parts, encoding = decode(file, asked.encoding)
-    return text_grid(parts, replace(asked, encoding=encoding), progress)
+        size = file.seek(0, io.SEEK_END)
+        with decoded(file, asked.encoding) as stream:
+            asked = replace(asked, encoding=stream.encoding)
+            return text_grid(stream, asked, lambda: progress(file.tell() / size))
 
 
 def _options(given: dict[str, Any]) -> ReadOptions:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,6 @@ import pandas as pd
 from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kinds_of
 from potgui.data.reading.grid import Block
 from potgui.data.reading.pattern import Pattern
-from potgui.data.reading.report import Progress
 from potgui.data.reading.splitting import Splitter
 
 Batch = list[np.ndarray]  # columns, with an entry for each line
@@ -38,20 +38,18 @@ class BulkParser:
     blocks: list[Block] = field(default_factory=list)
     next_line: int = 1
 
-    def read(self, parts: list[str], progress: Progress) -> None:
-        """Use up the parts, which hold whole lines. The first is read cell by cell."""
-        parts[-1] = parts[-1].removesuffix("\n") + "\n"
-        self._add_cells(parts.pop(0))
-        count = len(parts)
+    def read(self, parts: Iterator[str], progress: Callable[[], object]) -> None:
+        """The parts hold whole lines. The first is read cell by cell."""
+        self._add_cells(next(parts))
         # The C parser lets other threads run, so the next parts are parsed side by side.
-        ahead: deque[tuple[str, Future[list[Batch] | None]]] = deque()
         with ThreadPoolExecutor(THREADS) as threads:
-            for done in range(count):
-                while parts and len(ahead) <= THREADS:
-                    ahead.append((parts[0], threads.submit(self._parse, parts.pop(0))))
-                progress(done / count)
-                chunk, parsing = ahead.popleft()
-                self._add(chunk, parsing.result())
+            submitted = ((part, threads.submit(self._parse, part)) for part in parts)
+            ahead = deque(islice(submitted, THREADS))
+            while ahead:
+                ahead.extend(islice(submitted, 1))
+                progress()
+                part, parsing = ahead.popleft()
+                self._add(part, parsing.result())
 
     def _add(self, chunk: str, batches: list[Batch] | None) -> None:
         if batches is not None:

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import io
 import math
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from potgui.data.reading.text import Parts, read_parts
+from potgui.data.reading.text import not_text
 from potgui.errors import PotguiError
 
-MOST_BYTES = 2 * 1024**3  # the text is held in memory while it is read
+MOST_BYTES = 2 * 1024**3  # its numbers take about as much memory
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # without a list, °C is read as Chinese
 _BLOCK = 1024**2
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_MOST_CONTROL = 0.01  # share of control characters in something that is still text
-_INSPECTED = 4_096
 
 
 @contextmanager
@@ -38,21 +34,19 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         yield file if file.seekable() else io.BytesIO(file.read(MOST_BYTES))
 
 
-def decode(file: BinaryIO, encoding: str | None) -> tuple[Parts, str]:
-    """The text, and the name of its encoding."""
+@contextmanager
+def decoded(file: BinaryIO, encoding: str | None) -> Iterator[io.TextIOWrapper]:
     encoding = encoding or _encoding_of(file)
     file.seek(0)
     try:
-        with io.TextIOWrapper(file, encoding, newline="") as stream:
-            parts = read_parts(stream)
+        stream = io.TextIOWrapper(file, encoding, newline="")
     except LookupError as error:
         raise PotguiError(f"There is no text encoding called {encoding!r}.") from error
+    try:
+        with stream:
+            yield stream
     except UnicodeError as error:
         raise PotguiError(f"The file is not all in {encoding}. Choose the encoding.") from error
-    start = parts[0][:_INSPECTED] if parts else ""
-    if len(_CONTROL.findall(start)) > _MOST_CONTROL * len(start) or start.startswith("%PDF"):
-        raise _not_text()
-    return parts, encoding
 
 
 def _encoding_of(file: BinaryIO) -> str:
@@ -69,11 +63,4 @@ def _encoding_of(file: BinaryIO) -> str:
     for encoding in _ENCODINGS:
         if encoding in fitting:
             return encoding.replace("_", "-")
-    raise _not_text()
-
-
-def _not_text() -> PotguiError:
-    return PotguiError(
-        "This is a binary file, or text in an unusual encoding. Export the data as CSV or as an"
-        " Excel workbook, or choose the encoding."
-    )
+    raise not_text()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import TextIO
@@ -12,7 +13,6 @@ from potgui.data.reading.cells import Row
 from potgui.data.reading.grid import RAW_LINES, Grid, check_width, pattern_within
 from potgui.data.reading.numerals import decimal_evidence
 from potgui.data.reading.pattern import Pattern
-from potgui.data.reading.report import Progress
 from potgui.data.reading.splitting import MOST_LINES_IN_CELL, Splitter, find_separator
 from potgui.data.table import SEPARATORS, ReadOptions
 from potgui.errors import PotguiError
@@ -24,27 +24,24 @@ _SMALL_TEXT = 200_000  # is read cell by cell throughout
 _HEAD = 8_000  # of a large text is, too, since the header is found there
 _PART = 4_000_000  # is parsed in a few hundredths of a second, which keeps a window responsive
 _SAMPLE = 1_000
-_SAMPLES = 24  # spread over a large text, so that no preamble outweighs the data
+_SAMPLES = 24  # spread over the first parts, so that no preamble outweighs the data
+_PARTS_SAMPLED = 4
+_INSPECTED = 4_096
 _HEAD_LINES = 10  # more, for a table so wide that its header fills the head
 
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MOST_CONTROL = 0.01  # share of control characters in something that is still text
 _WHOLE_LINE = re.compile(r'^"((?:[^"\n]|"")*)"$', re.MULTILINE)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 
 
-def read_parts(stream: TextIO) -> Parts:
-    """Cut a stream that leaves line ends as they are."""
-    parts: Parts = []
-    part = stream.read(_HEAD).removeprefix("\ufeff") + "".join(islice(stream, _HEAD_LINES))
-    while part:
-        parts.append(_with_plain_line_ends(part + _rest_of_record(stream, part)))
-        part = stream.read(_PART)
-    if parts:  # padding, and the end-of-file mark of old programs
-        parts[-1] = parts[-1].rstrip("\x00\x1a")
-    return parts
-
-
-def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
-    """The parts are used up on the way, so that a large file is not held twice."""
+def text_grid(stream: TextIO, asked: ReadOptions, progress: Callable[[], object]) -> Grid:
+    """The stream leaves line ends as they are. A large text is parsed as it comes, never held."""
+    later = _parts(stream)
+    parts = list(islice(later, _PARTS_SAMPLED))
+    start = parts[0][:_INSPECTED] if parts else ""
+    if len(_CONTROL.findall(start)) > _MOST_CONTROL * len(start) or start.startswith("%PDF"):
+        raise not_text()
     if all(not part or part.isspace() for part in parts):
         raise PotguiError("No table was found: it is empty.")
     raw_lines = _first_lines(parts)
@@ -53,9 +50,7 @@ def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
     if (declared := _SEPARATOR_LINE.match(raw_lines[0])) and declared[1] in SEPARATORS:
         separator, parts[0] = separator or declared[1], parts[0][declared.end() :]
     if _is_quoted_whole(raw_lines):
-        parts[:] = (
-            _WHOLE_LINE.sub(lambda line: line[1].replace('""', '"'), part) for part in parts
-        )
+        parts, later = list(map(_unquoted, parts)), map(_unquoted, later)
     sample = _lines("".join(parts)) if is_small else _sample(parts)
     check_width(max(map(max(sample, key=len).count, ",;\t|")))  # before any work per cell
     splitter = Splitter.fitted(separator or find_separator(sample), sample)
@@ -68,8 +63,28 @@ def text_grid(parts: Parts, asked: ReadOptions, progress: Progress) -> Grid:
 
     decimal = asked.decimal or _likely_decimal(rows, pattern, splitter.separator)
     parser = BulkParser(splitter, pattern, decimal)
-    parser.read(parts, progress)
+    parser.read(chain(parts, later), progress)
     return Grid(parser.rows, pattern, raw_lines, settled, parser.blocks)
+
+
+def not_text() -> PotguiError:
+    return PotguiError(
+        "This is a binary file, or text in an unusual encoding. Export the data as CSV or as an"
+        " Excel workbook, or choose the encoding."
+    )
+
+
+def _parts(stream: TextIO) -> Iterator[str]:
+    part = stream.read(_HEAD).removeprefix("\ufeff") + "".join(islice(stream, _HEAD_LINES))
+    while part:
+        text = _with_plain_line_ends(part + _rest_of_record(stream, part))
+        # Old programs end a file with padding or a mark.
+        yield text if text.endswith("\n") else text.rstrip("\x00\x1a").removesuffix("\n") + "\n"
+        part = stream.read(_PART)
+
+
+def _unquoted(part: str) -> str:
+    return _WHOLE_LINE.sub(lambda line: line[1].replace('""', '"'), part)
 
 
 def _is_quoted_whole(lines: tuple[str, ...]) -> bool:
