@@ -45,3 +45,16 @@ def test_names_joined_from_several_lines_are_pointed_out():
     text = "Run 7,bench,March\nT,p,rate\n1,2,3\n2,3,5\n3,5,9\n"
     assert "joined from lines 1, 2" in read_text(text).reading.notes[0]
     assert list(read_text(text, header_row=2).frame) == ["T", "p", "rate"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("title", ["", 'A "title\n'])
+@pytest.mark.parametrize("odd", ["9,8", "9,", "", "9,OVER", "9,8,7", "a,b", "9,TRUE", "# 9,8"])
+def test_a_large_file_reads_the_same_from_disk_as_pasted(tmp_path, line_end, title, odd):
+    lines = [f"{row}.25,{2 * row}.5" for row in range(16_000)]
+    lines[12_000] = odd
+    text = "\n".join([f"{title}a,b", *lines, ""]).replace("\n", line_end)
+    (tmp_path / "large.csv").write_bytes(text.encode())
+    on_disk, pasted = potgui.read_table(tmp_path / "large.csv"), read_text(text)
+    assert on_disk.frame["a"].iloc[-1] == 15_999.25
+    assert on_disk.frame.equals(pasted.frame) and on_disk.marks == pasted.marks

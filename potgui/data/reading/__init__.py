@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from potgui.data.reading.assembly import assemble
 from potgui.data.reading.files import decoded, opened
@@ -26,6 +26,7 @@ from potgui.errors import PotguiError
 __all__ = ["read_table", "read_text"]
 
 AnyPath = str | PathLike[str]
+_QUICK_BYTES = 400_000_000  # are read in about a second, which needs no progress
 _CUTTING_SHARE = 0.8  # of the time of a large read
 
 
@@ -76,9 +77,18 @@ def _file_grid(path: Path, asked: ReadOptions, progress: Progress) -> Grid:
         if is_workbook(file):
             return sheet_grid(file, asked, progress)
         size = file.seek(0, io.SEEK_END)
+        is_quick = size <= _QUICK_BYTES and path.is_file() and _ends_in_number(file, size)
         with decoded(file, asked.encoding) as stream:
             asked = replace(asked, encoding=stream.encoding)
-            return text_grid(stream, asked, lambda: progress(file.tell() / size))
+            return text_grid(
+                stream, asked, lambda: progress(file.tell() / size), path if is_quick else None
+            )
+
+
+def _ends_in_number(file: BinaryIO, size: int) -> bool:
+    """If not, there is a footer, at which reading the file in one call would fail."""
+    file.seek(max(size - 3, 0))
+    return file.read().removesuffix(b"\n").removesuffix(b"\r")[-1:].isdigit()
 
 
 def _options(given: dict[str, Any]) -> ReadOptions:

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,9 +40,16 @@ class BulkParser:
     blocks: list[Block] = field(default_factory=list)
     next_line: int = 1
 
-    def read(self, parts: Iterator[str], progress: Callable[[], object]) -> None:
-        """The parts hold whole lines. The first is read cell by cell."""
+    def read(self, parts: Iterator[str], progress: Callable[[], object], path: Path | None) -> None:
+        """The parts hold whole lines. The first is read cell by cell.
+
+        `path` is that of the same text, if pandas can read it as it is.
+        """
         self._add_cells(next(parts))
+        second = next(parts, "")
+        if path and second and self._add_from_disk(path, second):
+            return
+        parts = chain([second] if second else [], parts)
         # The C parser lets other threads run, so the next parts are parsed side by side.
         with ThreadPoolExecutor(THREADS) as threads:
             submitted = ((part, threads.submit(self._parse, part)) for part in parts)
@@ -50,6 +59,54 @@ class BulkParser:
                 progress()
                 part, parsing = ahead.popleft()
                 self._add(part, parsing.result())
+
+    def _add_from_disk(self, path: Path, start: str) -> bool:
+        """Take the rest of the file in one call if it is nothing but plain rows of numbers.
+
+        Given a file's name, pandas parses on all cores without copying, in half the time.
+        """
+        kinds = self.pattern.kinds
+        expected = self._parse(start[: start.find("\n", _NOT_WORTH_HALVING) + 1 or None])
+        if set(kinds) != {NUMBER} or not expected:
+            return False
+        # Starting at the top of the numbers gives whole columns, which then need no copying.
+        known = len(list(takewhile(lambda row: row.kinds == kinds, reversed(self.rows))))
+        first_line = self.next_line - known
+        try:
+            frame = pd.read_csv(
+                path.resolve(),
+                compression=None,
+                skiprows=first_line - 1,
+                header=None,
+                dtype=float,
+                na_values=_COMMON_GAPS,
+                **self._dialect(start),
+            )
+        except ValueError:
+            return False
+        columns = [column.to_numpy() for _, column in frame.items()]
+        for column in columns:
+            column.setflags(write=True)  # the frame is nobody else's
+        lines_up = len(columns) == len(kinds) and all(
+            first.dtype != object
+            and np.array_equal(first, column[known : known + len(first)], equal_nan=True)
+            for first, column in zip(expected[0], columns, strict=True)
+        )
+        if not (lines_up and self._plain(columns).all()):
+            return False
+        self.rows.append(Row(self.next_line, [], kinds, bulk=len(frame) - known))
+        self.blocks.append(Block(np.arange(len(frame)) + first_line, columns))
+        return True
+
+    def _dialect(self, text: str) -> dict[str, Any]:
+        separator = self.splitter.separator
+        return {
+            "sep": r"\s+" if separator == " " else separator,
+            "decimal": self.decimal if self.decimal != separator else ".",
+            "keep_default_na": False,
+            "skip_blank_lines": False,
+            "skipinitialspace": " " in text,
+        }
 
     def _add(self, chunk: str, batches: list[Batch] | None) -> None:
         if batches is not None:
@@ -80,17 +137,13 @@ class BulkParser:
         try:
             reader = pd.read_csv(
                 io.BytesIO((width_setter + chunk).encode(errors="replace")),
-                sep=r"\s+" if separator == " " else separator,
-                decimal=self.decimal if self.decimal != separator else ".",
                 header=0,
                 # Options for each column cost more than the parsing in a wide table.
                 dtype=worded or None,
                 na_values=dict.fromkeys(numeric, _COMMON_GAPS) if worded else _COMMON_GAPS,
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=" " in chunk,
                 low_memory=False,
                 chunksize=_BATCH_ROWS,
+                **self._dialect(chunk),
             )
             batches = [[_floats_or_texts(column) for _, column in f.items()] for f in reader]
         except (pd.errors.ParserError, OverflowError):

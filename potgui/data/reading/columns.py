@@ -98,8 +98,13 @@ def gather(
             placed.append(
                 (block, slice(start, stop), at, slice(at[0], at[-1] + 1) if is_run else at)
             )
+    whole = None
+    match placed:
+        case [(block, part, at, _)] if len(at) == len(lines) and len(block.columns) == width:
+            if all(column.dtype == float for column in block.columns):
+                whole, placed = [column[part] for column in block.columns], []
     for column in range(width):
-        numbers = np.full(len(lines), np.nan)
+        numbers = np.full(len(lines), np.nan) if whole is None else whole[column]
         rows, texts, kinds = [], [], []
         for at_row, row in zip(single_at.tolist(), single, strict=True):
             cell = row.cell(column)

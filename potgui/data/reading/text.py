@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import TextIO
 
 from potgui.data.reading.bulk import BulkParser
@@ -35,7 +36,9 @@ _WHOLE_LINE = re.compile(r'^"((?:[^"\n]|"")*)"$', re.MULTILINE)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 
 
-def text_grid(stream: TextIO, asked: ReadOptions, progress: Callable[[], object]) -> Grid:
+def text_grid(
+    stream: TextIO, asked: ReadOptions, progress: Callable[[], object], path: Path | None = None
+) -> Grid:
     """The stream leaves line ends as they are. A large text is parsed as it comes, never held."""
     later = _parts(stream)
     parts = list(islice(later, _PARTS_SAMPLED))
@@ -63,7 +66,9 @@ def text_grid(stream: TextIO, asked: ReadOptions, progress: Callable[[], object]
 
     decimal = asked.decimal or _likely_decimal(rows, pattern, splitter.separator)
     parser = BulkParser(splitter, pattern, decimal)
-    parser.read(chain(parts, later), progress)
+    is_plain = asked.encoding == "utf-8" and stream.newlines in ("\n", "\r\n")
+    is_plain &= "\n\n" not in parts[0]  # after a blank line pandas keeps to one core
+    parser.read(chain(parts, later), progress, path if is_plain else None)
     return Grid(parser.rows, pattern, raw_lines, settled, parser.blocks)
 
 
