@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from potgui.formula.algebra import multiplied_out, signature, without_coefficient
+from potgui.formula.algebra import is_monomial, multiplied_out, signature, without_coefficient
 from potgui.formula.tree import Call, Expr, Number, Power, column_names, summands, walk
 from potgui.learn.least_squares import standardised, weighted_columns
 from potgui.learn.problem import Problem
-from potgui.learn.pruning import is_law
 from potgui.result import Result
 
 SAME_CURVE = 0.999  # the correlation of two laws that differ only by the error in their constants
@@ -39,7 +38,7 @@ def compare(result: Result, truth: Expr) -> Recovery:
 
 def _is_same(true: Expr, fitted: Expr, problem: Problem) -> bool:
     """A law can be written in many ways, so it is known by its parts and its curve."""
-    if not (is_law(true) and is_law(fitted)):
+    if is_monomial(true) or is_monomial(fitted):
         return signature(true) == signature(fitted)
     if _ingredients(true) != _ingredients(fitted) or _odd_powers(fitted) > _odd_powers(true):
         return False

@@ -108,10 +108,11 @@ class Result:
         rows: list[tuple[str, float, float | None]] = []
         for feature in () if self.typed else self.model.features:
             rows.append((repr(feature.term), feature.coefficient, feature.std_error))
-            for place, inner in enumerate(free_numbers(feature.term), 1):
-                rows.append(
-                    (f"constant {place} in {feature.term!r}", float(inner.value), inner.std_error)
-                )
+            # A constant that is used twice has one name, and one row.
+            inner = {number.name or id(number): number for number in free_numbers(feature.term)}
+            for place, number in enumerate(inner.values(), 1):
+                label = f"constant {place} in {LABEL.write(feature.term)}"
+                rows.append((label, float(number.value), number.std_error))
         if self.typed:
             rows = [(c.name, c.value, c.std_error) for c in self.typed.constants]
         return pd.DataFrame(rows, columns=["term", "value", "std_error"])

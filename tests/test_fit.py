@@ -139,3 +139,13 @@ def test_a_frame_with_numbered_and_whole_columns():
     frame = pd.DataFrame({0: [3, 1, 4, 15, 9, 2, 6]})
     frame[1] = frame[0] ** 2
     assert terms(potgui.fit(frame, 1)) == {"`0`**2"}
+
+
+def test_a_polynomial_with_equal_coefficients_stays_a_polynomial():
+    frame = table("1 + a*b*c - d*e", rows=500, noise=0.02, standardised=True)
+    assert list(potgui.fit(frame).coefficients["term"]) == ["1", "d*e", "a*b*c"]
+
+
+def test_a_constant_that_is_used_twice_has_one_row():
+    found = potgui.fit(table("8*x^2.4/(20 + x^2.4)", 0, 10)).coefficients
+    assert sorted(found["value"]) == pytest.approx([2.4, 8, 20])

@@ -9,6 +9,7 @@ from potgui.formula.tree import (
     ONE,
     Column,
     Expr,
+    Level,
     Number,
     Power,
     Product,
@@ -111,3 +112,11 @@ def _rank(factor: Expr) -> tuple[int, str]:
 
 def degree(term: Expr) -> float:
     return sum(abs(float(exponent)) for _, exponent in signature(term))
+
+
+def is_monomial(term: Expr) -> bool:
+    """Whether it is just a product of inputs, shifted or not. Anything more is a law."""
+    return all(
+        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
+        for base, times in signature(term)
+    )

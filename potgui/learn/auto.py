@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from potgui.learn.laws.jury import is_monomial
+from potgui.formula.algebra import is_monomial
 from potgui.learn.laws.method import GUIDE_TERMS, LawSearch
 from potgui.learn.laws.weighting import weighted_for
 from potgui.learn.polynomial import polynomial

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from potgui.formula.algebra import signature, without_coefficient
+from potgui.formula.algebra import is_monomial, signature, without_coefficient
 from potgui.formula.rewriting import without
 from potgui.formula.tree import (
     ONE,
-    Column,
     Expr,
-    Level,
     Number,
     as_power,
     free_numbers,
@@ -35,21 +33,13 @@ def pruned(terms: Sequence[Expr], part: Expr, multiples: bool, within: Expr | No
 
     Without `multiples`, the cut is made only in the law `within`, whose old form is banned.
     """
-    is_cut = not multiples and within is not None and within != part and is_law(within)
+    is_cut = not multiples and within is not None and within != part and not is_monomial(within)
     ban = Ban(within if within and is_cut else part, multiples and part != ONE)
     removed = tuple(filter(ban.covers, terms))
-    laws = [term for term in removed if is_law(term) and (multiples or is_cut)]
+    laws = [term for term in removed if not is_monomial(term) and (multiples or is_cut)]
     remains = (without_coefficient(rest) for law in laws if (rest := without(law, part)))
     allowed = tuple(term for term in remains if not ban.covers(term))
     return Cut(ban.term, ban.multiples, removed, part, allowed)
-
-
-def is_law(term: Expr) -> bool:
-    """Whether it is more than a product of inputs."""
-    return bool(free_numbers(term)) or not all(
-        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
-        for base, times in signature(term)
-    )
 
 
 def matching(typed: Expr, terms: Sequence[Expr]) -> Expr:

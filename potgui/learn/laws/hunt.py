@@ -78,7 +78,11 @@ class Hunt:
         return to_shape(add(*usable), self.plan.atoms) if usable else ()
 
     def _terms(self, shape: Shape) -> list[Expr]:
-        return to_terms(shape, self.plan.atoms, self.rows)
+        """None of them if, as they are written out, a constant reaches the ends of a float."""
+        try:
+            return to_terms(shape, self.plan.atoms, self.rows)
+        except (ArithmeticError, ValueError):
+            return []
 
     def _allows(self, shape: Shape) -> bool:
         settings, steering = self.jury.task.settings, self.jury.task.steering
@@ -183,7 +187,7 @@ class Hunt:
         growths = next((e.growths for e in self.pool.ranked(self.rows.count) if e.growths), [])
         best = {(g.pieces, g.index): g for g in sorted(growths, key=lambda g: g.share)}
         shown = sorted(best.values(), key=lambda g: -g.share)[:SHOWN_CANDIDATES]
-        return {self._terms((growth.piece,))[0]: growth.share for growth in shown}
+        return {term: growth.share for growth in shown for term in self._terms((growth.piece,))[:1]}
 
 
 def _hazard(found: Law) -> float:

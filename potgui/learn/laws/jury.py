@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from potgui.errors import PotguiError
-from potgui.formula.algebra import signature
-from potgui.formula.tree import ONE, Column, Expr, Level, free_numbers
+from potgui.formula.algebra import is_monomial, signature, without_coefficient
+from potgui.formula.tree import ONE, Expr, free_numbers, summands
 from potgui.learn.laws.cost import expr_cost
 from potgui.learn.laws.refit import refit
 from potgui.learn.laws.screening import inputs_of, sample
@@ -23,6 +23,9 @@ MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitt
 STEPS = 4  # constants come to the jury fitted already
 CHEAPER = 1e-3  # a smaller difference in price is rounding
 LAW = 6.0  # there are far more laws than polynomials for chance to choose from
+# A long law that leaves much unexplained is only an approximation, and harder to read than a
+# polynomial. So from this share unexplained, its cost above that of a readable law counts more.
+LOOSE, READABLE, UNWIELDY = 0.005, 90.0, 2.0
 RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
 RELATIVE_PER_ROW = 0.1  # and more clearly for a loose fit, whose misfit can look relative
 RELATIVE_SPAN = 2  # the two kinds are alike where the target's size varies by less than this
@@ -71,10 +74,16 @@ class Jury:
 
     def hear_law(self, terms: Sequence[Expr], cost: float) -> None:
         """These terms, which cost so much, beside the pinned ones."""
+        # A bracket with nothing outside it is just more terms, each with its own coefficient.
+        apart = [without_coefficient(part) for term in terms for part in summands(term)]
+        if len(apart) > len(terms):
+            cost = max(cost, expr_cost(apart))
         cost += LAW + expr_cost([*self.pinned, ONE]) - expr_cost([ONE])
-        verdict = self._verdict([*self.pinned, *terms], cost)
-        if verdict and verdict.price < self.leader.price:
-            self.leader = verdict
+        if apart and (verdict := self._verdict([*self.pinned, *apart], cost)):
+            looseness = min(verdict.model.unexplained / LOOSE, 1)
+            price = verdict.price + UNWIELDY * max(cost - READABLE, 0) * looseness
+            if price < self.leader.price:
+                self.leader = replace(verdict, price=price)
 
     def hear_polynomial(self, model: Model, succeeds: bool) -> None:
         """One that `succeeds` the last takes its place: among its own, that search decides."""
@@ -130,10 +139,3 @@ class Jury:
             return model
         whole = refit(task.problem, model.terms, model.errors, task.checkpoint)
         return replace(whole, parents=model.parents)
-
-
-def is_monomial(term: Expr) -> bool:
-    return all(
-        isinstance(base, Column | Level) and isinstance(times, int) and times > 0
-        for base, times in signature(term)
-    )

@@ -17,6 +17,7 @@ Reach = Sequence[tuple[int, int]]  # for each degree, how many of the best input
 USUAL_REACH: Reach = ((2, 16), (3, 16), (4, 8))
 WIDE_REACH: Reach = ((2, 2000), (3, 48), (4, 20), (5, 14), (6, 12))
 MOST_CROSSINGS = 300
+STRIPS, FEWEST_IN_STRIP = 8, 32
 FAR_ROWS = 4096  # products of many inputs are scored on at most this many rows
 
 
@@ -39,7 +40,8 @@ def neighbours(rows: Rows, stems: list[Monomial], pull: np.ndarray, count: int) 
     values = rows.products(stems)
     # Less its mean, a stem shows what the product adds to the atom's own effect.
     values -= values.mean(axis=1, keepdims=True) * np.array([[bool(stem)] for stem in stems])
-    scores = _scores(values.astype(np.float32), rows.centred, rows.squares, pull)
+    left = values.astype(np.float32)
+    scores = _scores(left * pull, np.square(left), rows.centred, rows.squares)
     return [tuple(sorted((*stems[i], j))) for i, j in _best(scores, count)]
 
 
@@ -69,10 +71,17 @@ def far_terms(
         best = ranking[:width]
         inputs = rows.centred[best, ::step]
         first, second = _halves(len(best), degree // 2), _halves(len(best), degree - degree // 2)
-        left = _multiplied(inputs, first)
-        right = _multiplied(inputs, second) if degree % 2 else left
-        scores = _scores(left, right, np.square(right), pull[::step])
-        scores *= first[:, -1:] <= second[:, 0]  # each monomial once
+        first = first[np.argsort(first[:, -1], kind="stable")]
+        left, right = _multiplied(inputs, first), _multiplied(inputs, second)
+        pulled, squares = left * pull[::step], np.square(left)
+        # A monomial is split once, into its lower and higher inputs. Few pairs of halves are such
+        # splits, and strips of the product skip most of the others.
+        scores = np.zeros((len(first), len(second)), np.float32)
+        for start in range(0, len(second), height := max(len(second) // STRIPS, FEWEST_IN_STRIP)):
+            strip = slice(start, start + height)
+            lower = slice(np.searchsorted(first[:, -1], second[strip][-1, 0], "right"))
+            block = _scores(pulled[lower], squares[lower], right[strip], np.square(right[strip]))
+            scores[lower, strip] = block * (first[lower, -1:] <= second[strip, 0])
         places = np.array(_best(scores, count), int).reshape(-1, 2)
         chosen = best[np.hstack([first[places[:, 0]], second[places[:, 1]]])]
         found += map(tuple, np.sort(chosen).tolist())
@@ -92,15 +101,15 @@ def _multiplied(inputs: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def _scores(
-    left: np.ndarray, right: np.ndarray, right_squares: np.ndarray, pull: np.ndarray
+    pulled: np.ndarray, left_squares: np.ndarray, right: np.ndarray, right_squares: np.ndarray
 ) -> np.ndarray:
-    """The squared correlation of `pull` with each product of a left and a right row."""
-    slopes = (left * pull) @ right.T
-    return np.square(slopes) / (np.square(left) @ right_squares.T + np.float32(1e-20))
+    """The squared correlation of the pull with each product of a left and a right row."""
+    return np.square(pulled @ right.T) / (left_squares @ right_squares.T + np.float32(1e-20))
 
 
 def _best(scores: np.ndarray, count: int) -> list[tuple[int, int]]:
-    flat = scores.ravel()
-    top = np.argpartition(flat, -count)[-count:] if count < len(flat) else np.arange(len(flat))
-    left, right = np.divmod(np.sort(top[flat[top] > 0]), scores.shape[1])
+    top = np.flatnonzero(scores > 0)
+    if count < len(top):
+        top = top[np.argpartition(scores.ravel()[top], -count)[-count:]]
+    left, right = np.divmod(np.sort(top), scores.shape[1])
     return list(zip(left.tolist(), right.tolist(), strict=True))
