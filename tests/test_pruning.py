@@ -111,3 +111,7 @@ def test_a_law_has_a_row_for_each_constant():
     found = potgui.fit(table("3*exp(-2*x)", 0, 2, noise=0.01)).coefficients
     assert list(found["value"]) == pytest.approx([3, -2], rel=0.01)
     assert found["std_error"].between(1e-4, 0.01).all()
+
+
+def test_typing_1_means_the_constant_and_not_a_number_inside_a_law(law):
+    assert "1" in map(repr, law[1].add("1").model.terms)

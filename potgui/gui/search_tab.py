@@ -86,8 +86,9 @@ class SearchTab(Panel):
     def _show_ratings(self, cycle: Cycle) -> None:
         halves = {half for term in cycle.new_terms for half in cycle.model.parents.get(term, ())}
         of_inputs, of_candidates = _MEASURES.get(cycle.method, _USUAL_MEASURES)
+        is_marked = any(term in cycle.candidates for term in cycle.new_terms)
         self.candidates.title.setText(
-            "Candidates (orange: added)" if cycle.new_terms else "Candidates (none added)"
+            "Candidates (orange: added)" if is_marked else "Best candidates"
         )
         for bars, ratings, marked, measure in (
             (self.potentials, cycle.potentials, halves, of_inputs),

@@ -44,4 +44,9 @@ def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:
             succeeds = errors == search.jury.errors[0]
             search.jury.hear_polynomial(cycle.model, succeeds)
             heard, search.guide = cycle.model.terms, cycle.model
-        yield replace(search.cycle(), potentials=cycle.potentials, candidates=cycle.candidates)
+        yield replace(
+            search.cycle(),
+            potentials=cycle.potentials,
+            candidates=cycle.candidates,
+            new_terms=cycle.new_terms,
+        )

@@ -12,6 +12,7 @@ from potgui.formula.tree import (
     Expr,
     Number,
     as_power,
+    column_names,
     free_numbers,
     operands,
     walk,
@@ -44,7 +45,9 @@ def pruned(terms: Sequence[Expr], part: Expr, multiples: bool, within: Expr | No
 
 def matching(typed: Expr, terms: Sequence[Expr]) -> Expr:
     """The part of these terms that a typed one means: nobody types all of a constant's digits."""
-    nodes = [node for term in terms for node in walk(term) if free_numbers(node)]
+    nodes = [
+        node for term in terms for node in walk(term) if column_names(node) and free_numbers(node)
+    ]
     return next((node for node in nodes if _outline(node) == _outline(typed)), typed)
 
 
