@@ -63,7 +63,7 @@ def _fit(arguments: Sequence[str]) -> int:
 
     assert table.reading
     notes = [table.reading.summary, *table.reading.notes, *map(_asked, table.reading.questions)]
-    facts = f"{result.rows_summary} · R² {result.r_squared_text} · RMSE {result.rmse:.4g}"
+    facts = f"{result.rows_summary} · R² {result.r_squared_text} · RMSE {result.rmse_text}"
     if result.typed:
         notes += [f"{c.name} = {c.value:.6g} ± {c.std_error:.2g}" for c in result.typed.constants]
     if result.stop:

@@ -16,7 +16,7 @@ from potgui.errors import PotguiError
 from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
 from potgui.formula.parser import unknown_column
-from potgui.formula.printing import LABEL
+from potgui.formula.printing import LABEL, rounded
 from potgui.formula.tree import (
     ONE,
     Expr,
@@ -101,6 +101,10 @@ class Result:
             return "1"
         digits = max(4, math.ceil(-math.log10(self.model.unexplained)) + 1)
         return f"{round(self.r_squared, digits) + 0:.{digits}f}"
+
+    @property
+    def rmse_text(self) -> str:
+        return rounded(Number(self.rmse, 3))
 
     @property
     def coefficients(self) -> pd.DataFrame:

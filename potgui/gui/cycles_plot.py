@@ -10,6 +10,8 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from potgui.formula.printing import rounded
+from potgui.formula.tree import Number
 from potgui.gui import theme
 from potgui.gui.plots import Plot
 from potgui.gui.widgets import with_unit
@@ -94,6 +96,6 @@ def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
         if len(places) <= 6:
             break
     return [
-        (place, f"{10**place:.2g}" if abs(place) > 4 else f"{10**place:g}")
+        (place, rounded(Number(float(10**place), 2)))
         for place in places[:: math.ceil(len(places) / 6)]
     ]

@@ -266,5 +266,5 @@ def _cost(before: Result, after: Result) -> str:
         return "the formula is unchanged"
     return (
         f"R² {before.r_squared_text} → {after.r_squared_text}, "
-        f"RMSE {before.rmse:.3g} → {after.rmse:.3g}"
+        f"RMSE {before.rmse_text} → {after.rmse_text}"
     )

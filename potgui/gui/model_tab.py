@@ -148,7 +148,7 @@ class ModelTab(Panel):
                 if result.typed
                 else f"Found: {LABEL.write(result.formula)}"
             )
-            facts = [str(len(result.coefficients)), result.r_squared_text, f"{result.rmse:.3g}"]
+            facts = [str(len(result.coefficients)), result.r_squared_text, result.rmse_text]
             self.fits.addTopLevelItem(item := QTreeWidgetItem([" ".join(text.split()), *facts]))
             item.setToolTip(0, tooltip(text))
             item.setSelected(result is workspace.result)
