@@ -8,17 +8,30 @@ from typing import TYPE_CHECKING, Any
 from potgui.errors import PotguiError
 
 if TYPE_CHECKING:
+    from potgui.comparison import compare_methods
     from potgui.data.reading import read_table
     from potgui.data.table import Table
     from potgui.fitting import fit, resume
     from potgui.result import Result
+    from potgui.streaming import fit_stream
 
-__all__ = ["PotguiError", "Result", "Table", "fit", "read_table", "resume"]
+__all__ = [
+    "PotguiError",
+    "Result",
+    "Table",
+    "compare_methods",
+    "fit",
+    "fit_stream",
+    "read_table",
+    "resume",
+]
 
 _HOMES = {
     "Result": "result",
     "Table": "data.table",
+    "compare_methods": "comparison",
     "fit": "fitting",
+    "fit_stream": "streaming",
     "read_table": "data.reading",
     "resume": "fitting",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -136,9 +137,10 @@ class Result:
             known &= pd.Series(values).isin(levels).to_numpy() if levels else is_present(values)
         return np.where(known, evaluate(self.formula, columns, len(frame)), np.nan)
 
-    def export(self, format: str = "text", multiply_out: bool = False) -> str:
+    def export(self, format: str = "text", multiply_out: bool = False, **options: Any) -> Any:
+        """Text, or the bytes of a PNG. `options` are those of the format."""
         formula = self.multiplied_out() if multiply_out else self.formula
-        return export(formula, self.problem, format)
+        return export(formula, self.problem, format, **options)
 
     def multiplied_out(self) -> Expr:
         """The same formula without brackets."""

@@ -73,7 +73,9 @@ class Workspace:
         assert self.data
         if self.can_continue and not afresh:
             return self.resumed()
-        problem = make_problem(self.data.table, self.data.roles, self.data.excluded)
+        problem = make_problem(
+            self.data.table, self.data.roles, self.data.excluded, self.data.derived
+        )
         return Run(problem, self.settings, None if afresh else self._steering())
 
     def resumed(self) -> Run:
@@ -87,7 +89,7 @@ class Workspace:
         named = columns_in(typed.formula, data.table, constants=True)
         if ignored := tuple(name for name in named if data.roles.of[name] is Role.IGNORED):
             data = data.edited(SetRole(ignored, Role.INPUT))
-        problem = make_problem(data.table, data.roles, data.excluded)
+        problem = make_problem(data.table, data.roles, data.excluded, data.derived)
         result = fit_formula(problem, typed, self.settings, checkpoint)
         # The prunes hold for a search from here, but for those that the formula takes back.
         bans = (self._steering() or Steering()).pruned

@@ -32,6 +32,8 @@ class Problem:
     ignored: Mapping[str, str]  # the reasons, for the columns that were not wanted by default
     units: Mapping[str, str]
     origins: Mapping[str, pd.Timestamp]  # a date counts seconds from its origin
+    table: Table
+    derived: Mapping[str, Expr]  # the formulas of the table's computed columns
 
     def __len__(self) -> int:
         return len(self.y)
@@ -82,7 +84,10 @@ class Problem:
 
     def sample(self, count: int) -> Problem:
         """The same `count` rows on every call."""
-        keep = np.sort(np.random.default_rng(0).choice(len(self), count, replace=False))
+        return self.only(np.sort(np.random.default_rng(0).choice(len(self), count, replace=False)))
+
+    def only(self, keep: np.ndarray) -> Problem:
+        """With the rows at these places."""
         return replace(
             self,
             y=self.y[keep],
@@ -97,7 +102,12 @@ def power_of_two(size: np.ndarray) -> np.ndarray:
     return np.ldexp(0.5, np.frexp(size)[1])
 
 
-def make_problem(table: Table, roles: Roles, excluded: frozenset[int] = frozenset()) -> Problem:
+def make_problem(
+    table: Table,
+    roles: Roles,
+    excluded: frozenset[int] = frozenset(),
+    derived: Mapping[str, Expr] | None = None,
+) -> Problem:
     """Raises a PotguiError if these columns cannot be fitted."""
     frame, target = table.frame, roles.target
     if target is None:
@@ -140,6 +150,8 @@ def make_problem(table: Table, roles: Roles, excluded: frozenset[int] = frozense
         ignored=roles.reasons,
         units={**table.units, **{name: f"s since {start}" for name, start in origins.items()}},
         origins=origins,
+        table=table,
+        derived=derived or {},
     )
 
 

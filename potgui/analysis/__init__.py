@@ -1,0 +1,1 @@
+"""What can be said about a result, and done with it."""
