@@ -12,11 +12,9 @@ import pandas as pd
 
 from potgui.data.roles import as_table
 from potgui.data.table import Table
-from potgui.data.values import column_values, is_present
 from potgui.errors import PotguiError
 from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
-from potgui.formula.parser import unknown_column
 from potgui.formula.printing import LABEL, rounded
 from potgui.formula.tree import (
     ONE,
@@ -30,6 +28,7 @@ from potgui.formula.tree import (
     walk,
 )
 from potgui.learn.laws.refit import refit
+from potgui.learn.origin import Origin, through_origin
 from potgui.learn.problem import Problem
 from potgui.learn.pruning import Cut, matching, pruned
 from potgui.learn.records import Cycle, Model, Steering, Stop
@@ -73,6 +72,20 @@ class Result:
     def is_edited(self) -> bool:
         """Whether the formula has been changed since the last cycle."""
         return self.model is not self.cycles[-1].model
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether a search had a part in choosing the terms."""
+        return bool(self.cycles[-1].method)
+
+    @property
+    def unedited(self) -> Result:
+        return self.at_cycle(len(self.cycles)) if self.is_edited else self
+
+    def was_typed(self, term: Expr) -> bool:
+        """Whether the user chose this term, and no search did."""
+        typed = [*self.steering.added, *(self.cycles[0].model.terms * (not self.is_searched))]
+        return signature(term) in map(signature, typed)
 
     @property
     def rows_summary(self) -> str:
@@ -124,17 +137,8 @@ class Result:
 
     def predict(self, data: pd.DataFrame | Table) -> np.ndarray:
         """A value for each row: NaN where an input that is used has a gap or an unknown level."""
-        frame, names = as_table(data).frame, column_names(self.formula)
-        for name in names:
-            if name not in frame:
-                raise unknown_column(name, list(frame.columns))
-        columns = column_values(frame, names, self.problem.origins)
-        known = np.ones(len(frame), bool)
-        for name, values in columns.items():
-            if values.dtype != self.problem.columns[name].dtype:
-                raise PotguiError(f"“{name}” must hold what it held in the fit: numbers or text.")
-            levels = [node.level for node in self.problem.levels if node.name == name]
-            known &= pd.Series(values).isin(levels).to_numpy() if levels else is_present(values)
+        frame = as_table(data).frame
+        columns, known = self.problem.new_columns(frame, column_names(self.formula))
         return np.where(known, evaluate(self.formula, columns, len(frame)), np.nan)
 
     def export(self, format: str = "text", multiply_out: bool = False, **options: Any) -> Any:
@@ -166,11 +170,20 @@ class Result:
             raise PotguiError("The constant is all that is left. Add a term before pruning it.")
         if within is None and signature(term) not in map(signature, terms):
             within = next((other for other in terms if term in walk(other)), None)
-        cut = pruned(terms, term, multiples, within)
+        return self._cut(pruned(terms, term, multiples, within))
+
+    def through_origin(self) -> Result:
+        """Make the formula zero where its numeric inputs are, until the constant is restored."""
+        return self._cut(through_origin(self.model.terms))
+
+    def with_terms(self, terms: Sequence[Expr]) -> Result:
+        """Another formula for the same rows, with the pins and prunes."""
+        return self._refitted(terms, self.steering)
+
+    def _cut(self, cut: Cut) -> Result:
         pinned = tuple(other for other in self.steering.pinned if not cut.covers(other))
-        return self._refitted(
-            [*terms, *cut.remains], Steering(pinned, (*self.steering.pruned, cut))
-        )
+        steering = replace(self.steering, pinned=pinned, pruned=(*self.steering.pruned, cut))
+        return self._refitted([*self.model.terms, *cut.remains], steering)
 
     def restore(self, term: str | Expr) -> Result:
         """Lift the ban on a pruned term, and put back what left with it."""
@@ -189,13 +202,16 @@ class Result:
         key = signature(term := self._term(term))
         others = tuple(b for b in self.steering.pruned if b.multiples or signature(b.term) != key)
         for ban in others:
+            if isinstance(ban, Origin) and ban.covers(term):
+                raise PotguiError(f"{LABEL.write(term)} is not zero at the origin.")
             if ban.covers(term):
                 raise PotguiError(
                     f"{LABEL.write(ban.term)} was pruned with all that contains it. "
                     "Restore it first."
                 )
         term = next((other for other in self.model.terms if signature(other) == key), term)
-        steering = Steering((*self.unpin(term).steering.pinned, term), others)
+        pinned = (*self.unpin(term).steering.pinned, term)
+        steering = replace(self.steering, pinned=pinned, pruned=others)
         result = self._refitted(self.model.terms, steering)
         if key not in map(signature, result.model.terms):
             raise collinear_error(term)
@@ -206,7 +222,9 @@ class Result:
         key = signature(term := self._term(term))
         if same := [other for other in self.model.terms if signature(other) == key]:
             raise PotguiError(f"{LABEL.write(same[0])} is in the formula already.")
-        return self.pin(term)
+        result = self.pin(term)
+        added = (*self.steering.added, term)
+        return replace(result, steering=replace(result.steering, added=added))
 
     def unpin(self, term: str | Expr) -> Result:
         key = signature(self._term(term))

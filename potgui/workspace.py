@@ -126,7 +126,7 @@ class Workspace:
             return None
         steering = self.result.steering
         bans = (replace(b, term=follow(b.term), removed=usable(b.removed)) for b in steering.pruned)
-        return Steering(usable(steering.pinned), tuple(bans))
+        return Steering(usable(steering.pinned), tuple(bans), usable(steering.added))
 
 
 def _origin(result: Result) -> str:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from potgui.data.roles import is_text
 from potgui.errors import PotguiError
+from potgui.formula.tree import Columns, Expr, column_names, evaluate
 
 
 def date_origins(frame: pd.DataFrame, names: list[str]) -> dict[str, pd.Timestamp]:
@@ -36,6 +38,26 @@ def column_values(
             elapsed = column - origins[name] if kinds[name] == "M" else column
             values[name] = elapsed.dt.total_seconds().to_numpy(float)
     return {name: values[name] for name in names}
+
+
+def source_names(names: Iterable[str], derived: Mapping[str, Expr]) -> list[str]:
+    """These columns, with those that are computed replaced by what they are computed from."""
+    sources = (
+        source_names(column_names(derived[n]), derived) if n in derived else [n] for n in names
+    )
+    return list(dict.fromkeys(chain.from_iterable(sources)))
+
+
+def with_derived(
+    columns: Columns, names: Iterable[str], derived: Mapping[str, Expr], rows: int
+) -> dict[str, np.ndarray]:
+    """With those of `names` that are missing computed from the others."""
+    columns = dict(columns)
+    for name in names:
+        if name not in columns:
+            columns = with_derived(columns, column_names(derived[name]), derived, rows)
+            columns[name] = evaluate(derived[name], columns, rows)
+    return columns
 
 
 def is_present(values: np.ndarray) -> np.ndarray:

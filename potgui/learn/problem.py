@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from potgui.data.roles import Role, Roles
+from potgui.data.roles import Role, Roles, is_text
 from potgui.data.table import Table
-from potgui.data.values import column_values, date_origins, is_present
+from potgui.data.values import column_values, date_origins, is_present, source_names, with_derived
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse
+from potgui.formula.parser import parse, unknown_column
 from potgui.formula.tree import Column, Columns, Expr, Level, evaluate, walk
 
 FEWEST_ROWS = 3
@@ -29,10 +29,10 @@ class Problem:
     root_weights: np.ndarray  # their squares average one
     rows: np.ndarray  # where the rows stand in the table
     rows_with_gaps: int
-    ignored: Mapping[str, str]  # the reasons, for the columns that were not wanted by default
     units: Mapping[str, str]
     origins: Mapping[str, pd.Timestamp]  # a date counts seconds from its origin
     table: Table
+    roles: Roles
     derived: Mapping[str, Expr]  # the formulas of the table's computed columns
 
     def __len__(self) -> int:
@@ -40,6 +40,53 @@ class Problem:
 
     def values(self, expr: Expr) -> np.ndarray:
         return evaluate(expr, self.columns, len(self))
+
+    @property
+    def ignored(self) -> Mapping[str, str]:
+        """The reasons, for the columns that were not wanted by default."""
+        return self.roles.reasons
+
+    def column(self, name: str) -> np.ndarray:
+        """Any column of the table, in the problem's rows."""
+        frame = self.table.frame
+        if name in self.columns:
+            return self.columns[name]
+        if name not in frame:
+            raise unknown_column(name, list(frame.columns))
+        return column_values(frame, [name], date_origins(frame, [name]))[name][self.rows]
+
+    def new_columns(self, frame: pd.DataFrame, names: list[str]) -> tuple[Columns, np.ndarray]:
+        """These inputs in other rows, and which of those have no gap or unknown level.
+
+        A derived column that is missing is computed.
+        """
+        missing = {name: expr for name, expr in self.derived.items() if name not in frame}
+        sources = source_names(names, missing)
+        for name in sources:
+            if name not in frame:
+                raise unknown_column(name, list(frame.columns))
+        origins = date_origins(self.table.frame, list({*sources} - {*self.columns}))
+        columns = column_values(frame, sources, {**self.origins, **origins})
+        known = np.ones(len(frame), bool)
+        for name, values in columns.items():
+            if (values.dtype == object) != is_text(self.table.frame[name]):
+                raise PotguiError(f"“{name}” must hold what it held in the fit: numbers or text.")
+            levels = [node.level for node in self.levels if node.name == name]
+            known &= pd.Series(values).isin(levels).to_numpy() if levels else is_present(values)
+        return with_derived(columns, names, missing, len(frame)), known
+
+    def new_root_weights(self, frame: pd.DataFrame) -> np.ndarray:
+        """Of other rows, on the scale of the problem's own; NaN where they state none."""
+        names = self.roles.having(Role.WEIGHT, Role.DEVIATION)
+        if any(name not in frame or is_text(frame[name]) for name in names):
+            return np.full(len(frame), np.nan)
+        own = _root_weights(
+            {n: self.column(n) for n in names}, self.roles, np.ones(len(self), bool)
+        )
+        roots = _root_weights(
+            column_values(frame, names, {}), self.roles, np.ones(len(frame), bool)
+        )
+        return roots * (self.root_weights[0] / own[0])
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -147,10 +194,10 @@ def make_problem(
         root_weights=_normalised(root_weights[rows]),
         rows=rows,
         rows_with_gaps=int((wanted & ~complete).sum()),
-        ignored=roles.reasons,
         units={**table.units, **{name: f"s since {start}" for name, start in origins.items()}},
         origins=origins,
         table=table,
+        roles=roles,
         derived=derived or {},
     )
 

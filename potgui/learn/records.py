@@ -55,6 +55,11 @@ class Model:
     def formula(self) -> Expr:
         return add(*(feature.summand for feature in self.features))
 
+    @property
+    def free_formula(self) -> Expr:
+        """With the coefficients as free numbers, like the constants inside the terms."""
+        return add(*(multiply(Number(f.coefficient, free=True), f.term) for f in self.features))
+
 
 @dataclass(frozen=True)
 class Cycle:
@@ -92,6 +97,7 @@ class Steering:
 
     pinned: tuple[Expr, ...] = ()
     pruned: tuple[Ban, ...] = ()
+    added: tuple[Expr, ...] = ()  # typed by the user, not chosen by a search
 
     def allows(self, term: Expr) -> bool:
         return not any(ban.covers(term) for ban in self.pruned)

@@ -61,8 +61,9 @@ def fit_typed(
     for name, value in held.items():
         at_bound = Constant(name, value, math.nan, f"{name} is held back by its bound.")
         constants[name] = Constant(name, float(value), 0.0) if name in typed.fixed else at_bound
-    model = replace(_model(problem, _numeric(point)), errors=errors if is_relative else "constant")
-    return model, TypedFit(typed, tuple(constants[name] for name in names))
+    fitted_formula = _numeric(point)
+    model = replace(_model(problem, fitted_formula), errors=errors if is_relative else "constant")
+    return model, TypedFit(typed, tuple(constants[name] for name in names), fitted_formula)
 
 
 def _check(problem: Problem, typed: TypedModel, names: list[str]) -> None:

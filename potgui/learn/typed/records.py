@@ -6,6 +6,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from potgui.formula.tree import Expr
+
 Bounds = tuple[float | None, float | None]
 
 
@@ -35,6 +37,7 @@ class Constant:
 class TypedFit:
     model: TypedModel
     constants: tuple[Constant, ...]
+    formula: Expr  # with the fitted constants as free numbers, by name
 
     @property
     def warnings(self) -> list[str]:

@@ -1,0 +1,101 @@
+"""Working back from a measured target to the input that gives it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from potgui.analysis.prediction import Band, Predictor, Setting
+from potgui.errors import PotguiError
+from potgui.result import Result
+
+BEYOND = 1.0  # ranges on either side of the data, within which answers and intervals may lie
+GRID = 1001
+
+
+@dataclass(frozen=True)
+class Solution:
+    value: float
+    low: float  # infinite where the data set no limit
+    high: float
+    outside: bool  # the range of the data
+
+
+def solve(
+    result: Result | Predictor,
+    readings: float | Sequence[float],
+    name: str | None = None,
+    at: Mapping[str, Setting] | None = None,
+    level: float = 0.95,
+) -> list[Solution]:
+    """The values of the input `name` at which the formula gives the mean of these readings.
+
+    The other inputs are `at` these settings, or else their usual ones. An interval holds the values
+    whose prediction interval holds the readings. Solutions outside the data's range are given only
+    if there is none inside.
+    """
+    predictor = result if isinstance(result, Predictor) else Predictor(result, level)
+    name, settings = _unknown(predictor, name), predictor.settings(at)
+    measured = np.atleast_1d(np.asarray(readings, float))
+    if not (len(measured) and np.isfinite(measured).all()):
+        raise PotguiError("Give at least one reading of the target, as a number.")
+
+    def band(x: np.ndarray) -> Band:
+        return predictor.band({**settings, name: x})
+
+    def miss(x: np.ndarray) -> np.ndarray:
+        return predictor.value({**settings, name: x}) - measured.mean()
+
+    def excess(x: np.ndarray) -> np.ndarray:
+        """Positive where the readings would be a surprise."""
+        return np.abs(miss(x)) - band(x).prediction(len(measured))
+
+    unknown = predictor.inputs[name]
+    grid = _grid(*unknown.range)
+    roots = _crossings(miss, grid)
+    # A sign also changes across a pole.
+    roots = roots[np.abs(miss(roots)) <= 1e-6 * np.ptp(predictor.result.problem.y)]
+    ends = _crossings(excess, np.union1d(grid, roots))
+    is_exact = predictor.fit.rss <= predictor.fit.negligible
+    solutions = []
+    for root in roots.tolist():
+        low, high = ends[ends <= root].max(initial=-np.inf), ends[ends >= root].min(initial=np.inf)
+        if is_exact or not predictor.fit.freedom:
+            low = high = root if predictor.fit.freedom else math.nan
+        outside = bool(predictor.is_outside({**settings, name: root})[0])
+        solutions.append(Solution(root, float(low), float(high), outside))
+    return [one for one in solutions if not unknown.is_outside(one.value)] or solutions
+
+
+def _unknown(predictor: Predictor, name: str | None) -> str:
+    names = [one.name for one in predictor.inputs.values() if not one.choices]
+    if not names:
+        raise PotguiError("The formula has no numeric input to solve for.")
+    if name in names or (name is None and len(names) == 1):
+        return name or names[0]
+    raise PotguiError(f"Name one of the formula's inputs to solve for: {', '.join(names)}.")
+
+
+def _grid(low: float, high: float) -> np.ndarray:
+    margin = BEYOND * (high - low)
+    parts = [np.linspace(low, high, GRID), np.linspace(low - margin, high + margin, GRID)]
+    if low >= 0:  # a dilution series has most of its detail near zero
+        parts.append(np.geomspace((low or 1e-3 * high) / 1e3, high or 1, GRID))
+    return np.unique(np.concatenate(parts))
+
+
+@np.errstate(all="ignore")
+def _crossings(function: Callable[[np.ndarray], np.ndarray], grid: np.ndarray) -> np.ndarray:
+    """Where the sign changes, by bisecting all such cells at once."""
+    signs = np.sign(function(grid))
+    cells = np.flatnonzero(signs[:-1] * signs[1:] < 0)
+    left, right = grid[cells], grid[cells + 1]
+    for _ in range(45 if len(cells) else 0):
+        middle = left / 2 + right / 2
+        is_left = np.sign(function(middle)) == signs[cells]
+        left, right = np.where(is_left, middle, left), np.where(is_left, right, middle)
+    is_new_zero = (signs == 0) & (np.r_[1, signs[:-1]] != 0)
+    return np.union1d(left / 2 + right / 2, grid[is_new_zero])

@@ -1,0 +1,83 @@
+"""Rows and inputs that deserve a second look."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from potgui.analysis.uncertainty import linearised
+from potgui.formula.tree import column_names
+from potgui.learn.least_squares import standardised
+from potgui.learn.linearised import Linearised
+from potgui.learn.outliers import gross_outliers
+from potgui.result import Result
+
+INFLUENTIAL = 0.8  # Cook's distance; without such a row, the constants move by about their errors
+NEAR_COPY = 0.998  # correlation
+COPY_ROWS = 2000  # are enough to see a copy
+FEWEST_COPY_ROWS = 6  # with fewer, chance makes copies
+
+
+@dataclass(frozen=True)
+class Copy:
+    """An input that is nearly another column, perhaps in other units."""
+
+    name: str
+    original: str
+    correlation: float
+    of_target: bool
+
+    def __str__(self) -> str:
+        risk = (
+            "If it was computed from the target, it explains nothing."
+            if self.of_target
+            else "The data can hardly tell which of the two matters."
+        )
+        alike = f"correlation {self.correlation:.4f}"
+        return f"“{self.name}” is nearly a copy of “{self.original}” ({alike}). {risk}"
+
+
+def diagnostics(result: Result, fit: Linearised | None = None) -> pd.DataFrame:
+    """A row for each fitted row, indexed by its place in the table, from zero."""
+    problem, fit = result.problem, fit or linearised(result)
+    t, leverages = fit.studentised, fit.leverages
+    in_all_rows = t**2 * fit.freedom / np.maximum(fit.freedom - 1 + t**2, 1)
+    influence = in_all_rows * leverages / np.maximum(1 - leverages, 1e-9) / max(fit.constants, 1)
+    ranks = np.empty(len(t))
+    ranks[np.argsort(t)] = np.arange(len(t))
+    outlier = np.zeros(len(t), bool)
+    outlier[gross_outliers(problem, result.model)] = True
+    table = {
+        "measured": problem.y,
+        "fitted": fit.fitted,
+        "residual": problem.y - fit.fitted,
+        "studentised": t,
+        "normal_quantile": special.ndtri((ranks + 0.625) / (len(t) + 0.25)),  # Blom's places
+        "leverage": leverages,
+        "influence": influence,
+        "influential": influence > INFLUENTIAL,
+        "outlier": outlier,
+    }
+    return pd.DataFrame(table, index=problem.rows)
+
+
+def near_copies(result: Result) -> list[Copy]:
+    """Those that bear on the formula. A sole input may follow the target as closely as it likes."""
+    problem = result.problem
+    problem = problem.sample(COPY_ROWS) if len(problem) > COPY_ROWS else problem
+    numbers = {name: values for name, values in problem.columns.items() if values.dtype != object}
+    used = [name for name in column_names(result.formula) if name in numbers]
+    if len(problem.columns) < 2 or len(problem) < FEWEST_COPY_ROWS:
+        return []
+    numbers[problem.target] = problem.y
+    names, table = list(numbers), np.array(list(numbers.values()))
+    table = standardised(table / (np.abs(table).max(axis=1, keepdims=True) + 1e-300))
+    correlations = table[[names.index(name) for name in used]] @ table.T / len(problem)
+    return [
+        Copy(used[i], names[j], float(correlations[i, j]), names[j] == problem.target)
+        for i, j in np.argwhere(np.abs(correlations) > NEAR_COPY).tolist()
+        if names[j] not in used[: i + 1]
+    ]

@@ -1,0 +1,169 @@
+"""The error on rows that played no part in choosing the formula."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from potgui.analysis.uncertainty import replicate_groups
+from potgui.errors import PotguiError
+from potgui.fitting import fit_formula
+from potgui.formula.algebra import signature
+from potgui.formula.tree import ONE, Expr
+from potgui.learn.laws.refit import refit
+from potgui.learn.problem import FEWEST_ROWS, Problem
+from potgui.learn.records import Feature, Model, Stop
+from potgui.result import Result
+from potgui.run import Run
+
+FOLDS = 5
+ROUNDS = 2  # of folds, dealt anew; one is enough from:
+MANY_ROWS = 5000
+MOST_GROUP_FOLDS = 10
+
+Checkpoint = Callable[[], None]
+
+
+@dataclass(frozen=True)
+class HoldOut:
+    """Which rows are held out together. By default they are dealt at random, with replicates."""
+
+    by: str | None = None  # a column whose values name groups
+    last: float | None = None  # this share of the rows, at the end of the table
+
+    def __str__(self) -> str:
+        if self.last:
+            return f"the last {self.last:.0%} of the rows"
+        return f"each group of “{self.by}”" if self.by else "rows at random"
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    rmse: float
+    r_squared: float
+    optimistic: bool  # the user has shaped the formula, with all rows in view
+    hold_out: HoldOut
+    predicted: np.ndarray  # for each fitted row, while it was held out; NaN if it never was
+    models: tuple[Model, ...]  # that the folds found
+    undefined: int  # held-out rows in which the formula had no value; the mean stood in
+
+    @cached_property
+    def _counts(self) -> Counter[object]:
+        return Counter(key for model in self.models for key in set(map(signature, model.terms)))
+
+    def stability(self, term: Expr) -> float:
+        """The share of the folds that found this term."""
+        return self._counts[signature(term)] / len(self.models)
+
+
+def cross_validate(
+    result: Result,
+    by: str | None = None,
+    last: float | None = None,
+    checkpoint: Checkpoint = lambda: None,
+) -> Validation:
+    """Repeat the whole search without each fold, and predict that fold.
+
+    A formula that was typed or edited is fitted again instead. See `HoldOut` for `by` and `last`.
+    """
+    *_, final = validations(result, HoldOut(by, last), checkpoint)
+    return final
+
+
+def stability(result: Result, checkpoint: Checkpoint = lambda: None) -> dict[Expr, float]:
+    """For each term that a search found, the share of searches on resampled rows that find it."""
+    searched = [term for term in result.model.terms if not result.was_typed(term)]
+    if not searched:
+        return {}
+    validation = cross_validate(result.unedited, checkpoint=checkpoint)
+    return {term: validation.stability(term) for term in searched}
+
+
+def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> Iterator[Validation]:
+    """The figure so far, after each round of folds."""
+    problem = result.problem
+    steered = bool(result.steering.pinned or result.steering.pruned or not result.cycles[0].method)
+    models: list[Model] = []
+    squares: list[float] = []
+    undefined = np.zeros(len(problem), bool)
+    for folds in _rounds(problem, hold_out):
+        predicted = np.full(len(problem), np.nan)
+        for fold in range(folds.max() + 1):
+            held = folds == fold
+            rest = problem.only(np.flatnonzero(~held))
+            models.append(model := _repeated(result, rest, checkpoint))
+            values = problem.values(model.formula)[held]
+            undefined[held] |= ~np.isfinite(values)
+            predicted[held] = np.where(np.isfinite(values), values, rest.y.mean())
+        weights = np.square(problem.root_weights[folds >= 0])
+        with np.errstate(over="ignore"):
+            errors = ((problem.y - predicted) / problem.y_scale)[folds >= 0]
+            squares.append(float(np.average(np.square(errors), weights=weights)))
+        square = float(np.mean(squares))
+        yield Validation(
+            rmse=math.sqrt(square) * problem.y_scale,
+            r_squared=1 - square * len(problem) / problem.total,
+            optimistic=result.is_edited or (result.is_searched and steered),
+            hold_out=hold_out,
+            predicted=predicted,
+            models=tuple(models),
+            undefined=int(undefined.sum()),
+        )
+
+
+def _repeated(result: Result, problem: Problem, checkpoint: Checkpoint) -> Model:
+    """What the same analysis makes of these rows."""
+    checkpoint()
+    if not np.ptp(problem.y):
+        return _constant(problem)
+    if result.typed:
+        return fit_formula(problem, result.typed.model, result.settings, checkpoint).model
+    if result.is_edited or not result.is_searched:
+        return refit(problem, result.model.terms, result.model.errors, checkpoint)
+    settings = result.settings
+    if result.stop in (None, Stop.STOPPED):
+        settings = replace(settings, max_cycles=len(result.cycles))
+    return finished(Run(problem, settings, result.steering), checkpoint).model
+
+
+def finished(run: Run, checkpoint: Checkpoint) -> Result:
+    while (result := run.advance()) and not result.stop:
+        checkpoint()
+    assert result
+    return result
+
+
+def _constant(problem: Problem) -> Model:
+    return Model((Feature(ONE, float(problem.y[0]), 0.0, 0.0, 12),), unexplained=0.0, rmse=0.0)
+
+
+def _rounds(problem: Problem, hold_out: HoldOut) -> list[np.ndarray]:
+    """For each round, the fold of each row, or -1 if it is never held out."""
+    if hold_out.last is not None:
+        if hold_out.by or not 0 < hold_out.last < 1:
+            raise PotguiError("Hold out either by a column, or a last share between 0 and 1.")
+        held = max(round(hold_out.last * len(problem)), 1)
+        rounds = [np.where(np.arange(len(problem)) < len(problem) - held, -1, 0)]
+    elif hold_out.by:
+        groups = pd.factorize(problem.column(hold_out.by), use_na_sentinel=False)[0]
+        rounds = [_dealt(groups, MOST_GROUP_FOLDS, seed=0)]
+    else:
+        groups = replicate_groups(problem)
+        if groups.max() < 2 or len(problem.levels) == len(problem.inputs):
+            groups = np.arange(len(problem))  # a level that was never seen cannot be predicted
+        count = ROUNDS if groups.max() >= FOLDS and len(problem) < MANY_ROWS else 1
+        rounds = [_dealt(groups, FOLDS, seed) for seed in range(count)]
+    largest = max(np.bincount(folds[folds >= 0]).max() for folds in rounds)
+    if len(problem) - largest < FEWEST_ROWS:
+        raise PotguiError(f"Too few rows would be left after holding out {hold_out}.")
+    return rounds
+
+
+def _dealt(groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    return np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % folds
