@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -15,7 +14,8 @@ from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
-from potgui.formula.printing import LABEL, rounded
+from potgui.formula.digits import r_squared_text, significant
+from potgui.formula.printing import LABEL
 from potgui.formula.tree import (
     ONE,
     Expr,
@@ -110,15 +110,11 @@ class Result:
 
     @property
     def r_squared_text(self) -> str:
-        """With the digits that tell it from 1."""
-        if self.model.unexplained < 1e-12:
-            return "1"
-        digits = max(4, math.ceil(-math.log10(self.model.unexplained)) + 1)
-        return f"{round(self.r_squared, digits) + 0:.{digits}f}"
+        return r_squared_text(self.r_squared)
 
     @property
     def rmse_text(self) -> str:
-        return rounded(Number(self.rmse, 3))
+        return significant(self.rmse, 3)
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -137,9 +133,8 @@ class Result:
 
     def predict(self, data: pd.DataFrame | Table) -> np.ndarray:
         """A value for each row: NaN where an input that is used has a gap or an unknown level."""
-        frame = as_table(data).frame
-        columns, known = self.problem.new_columns(frame, column_names(self.formula))
-        return np.where(known, evaluate(self.formula, columns, len(frame)), np.nan)
+        columns, known = self.problem.new_columns(as_table(data), column_names(self.formula))
+        return np.where(known, evaluate(self.formula, columns, len(known)), np.nan)
 
     def export(self, format: str = "text", multiply_out: bool = False, **options: Any) -> Any:
         """Text, or the bytes of a PNG. `options` are those of the format."""
@@ -177,7 +172,7 @@ class Result:
         return self._cut(through_origin(self.model.terms))
 
     def with_terms(self, terms: Sequence[Expr]) -> Result:
-        """Another formula for the same rows, with the pins and prunes."""
+        """Another formula for the same rows, such as an alternative; pins and prunes hold."""
         return self._refitted(terms, self.steering)
 
     def _cut(self, cut: Cut) -> Result:

@@ -11,7 +11,7 @@ from potgui.data.roles import Role
 from potgui.fitting import columns_in, fit_formula
 from potgui.formula.rewriting import renamed
 from potgui.formula.tree import Column, Expr, column_names
-from potgui.learn.problem import make_problem
+from potgui.learn.problem import Problem, make_problem
 from potgui.learn.records import Steering, Stop
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedModel
@@ -19,6 +19,17 @@ from potgui.result import Result
 from potgui.run import Run
 
 LAW_METHODS = ("auto", "laws")
+MOST_FITS = 30
+
+
+@dataclass(frozen=True)
+class Fit:
+    result: Result
+    data: Dataset
+
+    def is_like(self, other: Fit) -> bool:
+        formulas = [(one.formula, bool(one.typed)) for one in (self.result, other.result)]
+        return formulas[0] == formulas[1] and self.data.poses_same_problem(other.data)
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class Workspace:
     settings: Settings = field(default_factory=Settings)
     result: Result | None = None
     fitted: Dataset | None = None  # the data as it was when the result was fitted
-    others: tuple[Result, ...] = ()  # of the same data: each typed model, and the last search
+    earlier: tuple[Fit, ...] = ()
     remark: str = ""  # what the last edit of the formula cost
 
     @property
@@ -54,29 +65,39 @@ class Workspace:
         return self.settings.method in LAW_METHODS and self.result.stop is Stop.NO_GAIN
 
     @property
-    def comparable(self) -> list[Result]:
-        """The fits of the present data: the found one, then the typed ones."""
-        results = [self.result, *self.others] if self.result and self._fits_data else []
-        return sorted(results, key=_origin)
+    def has_same_rows(self) -> bool:
+        """After a reload, the result's rows may be other rows of the file."""
+        return bool(self.data and self.fitted and self.data.source is self.fitted.source)
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        """The earlier fits and the one on screen, oldest first."""
+        if not (self.result and self.fitted) or any(f.result is self.result for f in self.earlier):
+            return self.earlier
+        present = Fit(self.result, self.fitted)
+        return *(fit for fit in self.earlier if not fit.is_like(present)), present
 
     def showing(self, result: Result) -> Workspace:
-        """With this fit of the present data on screen, beside those of other origins."""
-        others = tuple(other for other in self.comparable if _origin(other) != _origin(result))
-        return replace(self, result=result, fitted=self.data, others=others, remark="")
+        """With this fit of the present data on screen."""
+        earlier = self.fits[-MOST_FITS:]
+        return replace(self, result=result, fitted=self.data, earlier=earlier, remark="")
 
     def edited(self, result: Result) -> Workspace:
-        """With an edit of the result on screen. A typed model stays beside what is made of it."""
-        return self.showing(result) if self._fits_data else replace(self, result=result)
+        """With an edit of the result on screen. Of a run of edits, only the last is listed."""
+        is_listed = self.result and not self.result.is_edited
+        return replace(self, result=result, earlier=self.fits if is_listed else self.earlier)
+
+    def returned_to(self, fit: Fit) -> Workspace:
+        """With its roles, rows and settings too; but edits to the table itself are never lost."""
+        data = fit.data if self.data and fit.data.table is self.data.table else self.data
+        return Workspace(data, fit.result.settings, fit.result, fit.data, self.fits)
 
     def run(self, afresh: bool = False) -> Run:
         """The next search. It honours the pins and prunes, unless it starts `afresh`."""
         assert self.data
         if self.can_continue and not afresh:
             return self.resumed()
-        problem = make_problem(
-            self.data.table, self.data.roles, self.data.excluded, self.data.derived
-        )
-        return Run(problem, self.settings, None if afresh else self._steering())
+        return Run(self._problem(self.data), self.settings, None if afresh else self._steering())
 
     def resumed(self) -> Run:
         assert self.result
@@ -89,12 +110,18 @@ class Workspace:
         named = columns_in(typed.formula, data.table, constants=True)
         if ignored := tuple(name for name in named if data.roles.of[name] is Role.IGNORED):
             data = data.edited(SetRole(ignored, Role.INPUT))
-        problem = make_problem(data.table, data.roles, data.excluded, data.derived)
-        result = fit_formula(problem, typed, self.settings, checkpoint)
+        result = fit_formula(self._problem(data), typed, self.settings, checkpoint)
         # The prunes hold for a search from here, but for those that the formula takes back.
         bans = (self._steering() or Steering()).pruned
         kept = tuple(ban for ban in bans if not any(map(ban.covers, result.model.terms)))
         return replace(self, data=data).showing(replace(result, steering=Steering(pruned=kept)))
+
+    def _problem(self, data: Dataset) -> Problem:
+        """Fits of the same data share one, since it holds a copy of the columns."""
+        known = (fit.result.problem for fit in self.fits if fit.data.poses_same_problem(data))
+        return next(known, None) or make_problem(
+            data.table, data.roles, data.excluded, data.derived
+        )
 
     @property
     def _fits_data(self) -> bool:
@@ -127,7 +154,3 @@ class Workspace:
         steering = self.result.steering
         bans = (replace(b, term=follow(b.term), removed=usable(b.removed)) for b in steering.pruned)
         return Steering(usable(steering.pinned), tuple(bans), usable(steering.added))
-
-
-def _origin(result: Result) -> str:
-    return result.typed.model.formula if result.typed else ""

@@ -10,6 +10,7 @@ import pandas as pd
 
 from potgui.analysis.form import constant_values, lettered, named_formula
 from potgui.analysis.uncertainty import constants
+from potgui.data.roles import Role
 from potgui.errors import PotguiError
 from potgui.fitting import fit_formula
 from potgui.formula.printing import TEXT
@@ -21,7 +22,18 @@ from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 
 MOST_GROUPS = 1000
+MOST_OFFERED = 100  # groups of a column that is offered unasked
+SAMPLE_ROWS = 1000
 COLUMNS = ["group", "rows", "r_squared", "rmse", "name", "value", "std_error", "low", "high"]
+
+
+def grouping_columns(problem: Problem) -> list[str]:
+    """The columns whose values repeat enough to name groups, categories first."""
+    frame = problem.table.frame.iloc[problem.rows[:: len(problem) // SAMPLE_ROWS + 1]]
+    counts = {str(name): column.nunique() for name, column in frame.items()}
+    most = min(len(frame) / 2, MOST_OFFERED)
+    names = [name for name, count in counts.items() if 1 < count <= most and name != problem.target]
+    return sorted(names, key=lambda name: problem.roles.of[name] is Role.INPUT)
 
 
 def group_form(result: Result, by: str) -> Result:

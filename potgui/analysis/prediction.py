@@ -117,6 +117,18 @@ class Predictor:
             confidence = self._reach * spreads * np.sqrt(self.fit.variances(columns, 1 / spreads))
             return Band(value, confidence, self._reach * spreads / roots)
 
+    def profiles(
+        self, settings: Mapping[str, Setting], grids: Mapping[str, np.ndarray]
+    ) -> list[Band]:
+        """A band for each input that has a grid, with the others at their settings."""
+        columns: dict[str, Setting | np.ndarray] = dict(settings)
+        for name, own in grids.items():
+            held = {n: np.full(len(grid), settings[name], own.dtype) for n, grid in grids.items()}
+            columns[name] = np.concatenate(list((held | {name: own}).values()))
+        band, cuts = self.band(columns), np.cumsum([len(grid) for grid in grids.values()])[:-1]
+        parts = (np.split(part, cuts) for part in (band.value, band.confidence, band.scatter))
+        return list(map(Band, *parts))
+
     def is_outside(self, settings: Settings) -> np.ndarray:
         outside = np.zeros(self._columns(settings)[1], bool)
         for name in self.inputs.keys() & settings.keys():
@@ -125,8 +137,8 @@ class Predictor:
 
     def table(self, data: pd.DataFrame | Table) -> pd.DataFrame:
         """A row of predictions for each row of the data."""
-        problem, frame = self.result.problem, as_table(data).frame
-        columns, known = problem.new_columns(frame, column_names(self.result.formula))
+        problem, frame = self.result.problem, (data := as_table(data)).frame
+        columns, known = problem.new_columns(data, column_names(self.result.formula))
         roots = problem.new_root_weights(frame)
         band = self.band(columns, np.where(roots > 0, roots, self._typical_root))
         value = np.where(known & np.isfinite(band.value), band.value, np.nan)

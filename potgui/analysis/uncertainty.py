@@ -12,8 +12,8 @@ from scipy import special
 from potgui.analysis.form import constant_values, named_formula
 from potgui.analysis.units import constant_units
 from potgui.errors import PotguiError
-from potgui.formula.printing import LABEL, rounded
-from potgui.formula.tree import ONE, Number, free_numbers
+from potgui.formula.printing import LABEL
+from potgui.formula.tree import ONE, free_numbers
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.result import Result
@@ -79,21 +79,6 @@ def constants(result: Result, level: float = 0.95, fit: Linearised | None = None
         t=t,
         p=2 * special.stdtr(freedom, -t.abs().to_numpy(float)),
     )
-
-
-def to_uncertainty(value: float, error: float) -> str:
-    """With digits down to the second of its error."""
-    if not math.isfinite(value):
-        return "–" if math.isnan(value) else "∞" if value > 0 else "-∞"
-    if not 0 < error < math.inf:
-        return rounded(Number(value, 6))
-    digits = math.floor(math.log10(abs(value) or error)) - math.floor(math.log10(error)) + 2
-    digits = min(max(digits, 1), 10)
-    mantissa, mark, exponent = rounded(Number(value, digits)).partition("e")
-    # A last zero is as sure as any other digit.
-    missing = digits - len(mantissa.replace(".", "").lstrip("-0")) if value else 0
-    zeros = "." * ("." not in mantissa) + "0" * missing if missing > 0 else ""
-    return mantissa + zeros + mark + exponent
 
 
 def statistics(result: Result, fit: Linearised | None = None) -> Statistics:

@@ -15,6 +15,7 @@ from potgui.analysis.uncertainty import replicate_groups
 from potgui.errors import PotguiError
 from potgui.fitting import fit_formula
 from potgui.formula.algebra import signature
+from potgui.formula.digits import r_squared_text, significant
 from potgui.formula.tree import ONE, Expr
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import FEWEST_ROWS, Problem
@@ -26,6 +27,7 @@ FOLDS = 5
 ROUNDS = 2  # of folds, dealt anew; one is enough from:
 MANY_ROWS = 5000
 MOST_GROUP_FOLDS = 10
+OPTIMISTIC = " This is optimistic, since you shaped the formula with all the rows in view."
 
 Checkpoint = Callable[[], None]
 
@@ -48,7 +50,7 @@ class Validation:
     rmse: float
     r_squared: float
     optimistic: bool  # the user has shaped the formula, with all rows in view
-    hold_out: HoldOut
+    account: str  # of how it was done and what came out, in plain words
     predicted: np.ndarray  # for each fitted row, while it was held out; NaN if it never was
     models: tuple[Model, ...]  # that the folds found
     undefined: int  # held-out rows in which the formula had no value; the mean stood in
@@ -89,6 +91,7 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
     """The figure so far, after each round of folds."""
     problem = result.problem
     steered = bool(result.steering.pinned or result.steering.pruned or not result.cycles[0].method)
+    optimistic = result.is_edited or (result.is_searched and steered)
     models: list[Model] = []
     squares: list[float] = []
     undefined = np.zeros(len(problem), bool)
@@ -106,15 +109,24 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
             errors = ((problem.y - predicted) / problem.y_scale)[folds >= 0]
             squares.append(float(np.average(np.square(errors), weights=weights)))
         square = float(np.mean(squares))
-        yield Validation(
-            rmse=math.sqrt(square) * problem.y_scale,
-            r_squared=1 - square * len(problem) / problem.total,
-            optimistic=result.is_edited or (result.is_searched and steered),
-            hold_out=hold_out,
-            predicted=predicted,
-            models=tuple(models),
-            undefined=int(undefined.sum()),
+        rmse, r_squared = (
+            math.sqrt(square) * problem.y_scale,
+            1 - square * len(problem) / problem.total,
         )
+        what = "whole search was repeated" if _is_found(result) else "constants were fitted"
+        account = (
+            f"The {what} {f'{len(models)} times' if len(models) > 1 else 'once'}, holding out "
+            f"{hold_out}. There R² is {r_squared_text(r_squared)} and the RMSE is "
+            f"{significant(rmse, 3)}, against {result.r_squared_text} and {result.rmse_text} in "
+            "the fitted rows."
+        ) + OPTIMISTIC * optimistic
+        yield Validation(
+            rmse, r_squared, optimistic, account, predicted, tuple(models), int(undefined.sum())
+        )
+
+
+def _is_found(result: Result) -> bool:
+    return result.is_searched and not result.is_edited
 
 
 def _repeated(result: Result, problem: Problem, checkpoint: Checkpoint) -> Model:
@@ -124,7 +136,7 @@ def _repeated(result: Result, problem: Problem, checkpoint: Checkpoint) -> Model
         return _constant(problem)
     if result.typed:
         return fit_formula(problem, result.typed.model, result.settings, checkpoint).model
-    if result.is_edited or not result.is_searched:
+    if not _is_found(result):
         return refit(problem, result.model.terms, result.model.errors, checkpoint)
     settings = result.settings
     if result.stop in (None, Stop.STOPPED):

@@ -7,11 +7,9 @@ import math
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from potgui.data.reading.numerals import typed_number
-from potgui.errors import PotguiError
-from potgui.formula.printing import rounded
-from potgui.formula.tree import Number
+from potgui.formula.digits import to_uncertainty
 from potgui.gui import theme
+from potgui.gui.sheet import number_for
 from potgui.learn.typed.records import Constant, TypedFit, TypedModel
 
 HEADINGS = {
@@ -77,26 +75,15 @@ class ConstantsTable(QTableWidget):
         return TypedModel(formula, fixed, bounds, start)
 
     def _numbers(self, place: int) -> dict[str, float]:
-        numbers = {}
-        for name in self.names:
-            if text := self._typed.get((name, place), "").strip():
-                try:
-                    numbers[name] = typed_number(text)
-                except ValueError:
-                    raise PotguiError(
-                        f"For {name}, “{text}” is not a number such as 1.5e-3."
-                    ) from None
-        return numbers
+        texts = {name: self._typed.get((name, place), "").strip() for name in self.names}
+        return {name: number_for(name, text) for name, text in texts.items() if text}
 
     def _remember(self, item: QTableWidgetItem) -> None:
         self._typed[self.names[item.row()], item.column()] = item.text()
 
 
 def _value_and_error(constant: Constant) -> tuple[str, str]:
-    """The value has digits down to the second of its error."""
-    value, error = constant.value, constant.std_error
-    if not 0 < error < math.inf:
-        why = "not settled" if math.isinf(error) else "–"
-        return rounded(Number(value, 6)), why
-    digits = math.floor(math.log10(abs(value) or error)) - math.floor(math.log10(error)) + 2
-    return rounded(Number(value, min(max(digits, 2), 10))), rounded(Number(error, 2))
+    error = constant.std_error
+    why = "not settled" if math.isinf(error) else "–"
+    shown = to_uncertainty(error, error) if 0 < error < math.inf else why
+    return to_uncertainty(constant.value, error), shown

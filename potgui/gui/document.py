@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial, reduce
@@ -10,9 +10,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from potgui.analysis.prediction import Setting
 from potgui.data.dataset import Dataset, Edit
 from potgui.data.edits import SetCell
 from potgui.errors import PotguiError
+from potgui.gui.checks import AT_RANDOM, Checks
 from potgui.gui.history import History
 from potgui.gui.jobs import FitJob, Job, Progress, SingleJob
 from potgui.gui.notice import Notice
@@ -20,7 +22,7 @@ from potgui.learn.records import Stop
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 from potgui.run import Run
-from potgui.workspace import Workspace
+from potgui.workspace import Fit, Workspace
 
 REDRAW_MS = 40  # cycles can come faster than anyone can see them
 
@@ -36,6 +38,7 @@ class Document(QObject):
     changed = Signal()
     opened = Signal()  # a new table
     fit_started = Signal()
+    moved = Signal()  # the point
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -43,12 +46,18 @@ class Document(QObject):
         self.activity = Activity.IDLE
         self.notice: Notice | None = None
         self.viewed_cycle: int | None = None  # None for the latest
+        self._viewed: Result | None = None
         self.multiply_out = False
+        self.point: dict[str, Setting] = {}  # the settings at which the formula is explored
         self.saved_edits: tuple[Edit, ...] = ()
         self.job: Job | None = None
         self._on_delivery: Callable[[Any], None] = lambda outcome: None
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._redraw.timeout.connect(self.changed)
+        self.checks = Checks(self)
+        self.checks.failed.connect(self.report)
+        self.changed.connect(self._check)
+        self.opened.connect(self._forget_view)
 
     @property
     def workspace(self) -> Workspace:
@@ -61,8 +70,7 @@ class Document(QObject):
     @property
     def result(self) -> Result | None:
         """The one on screen, which may be that of an earlier cycle."""
-        result = self.workspace.result
-        return result.at_cycle(self.viewed_cycle) if result and self.viewed_cycle else result
+        return self._viewed if self.viewed_cycle else self.workspace.result
 
     @property
     def has_unsaved_cells(self) -> bool:
@@ -108,12 +116,24 @@ class Document(QObject):
     def view_cycle(self, number: int | None) -> None:
         result = self.workspace.result
         is_latest = result and number == len(result.cycles) and not result.is_edited
-        self.viewed_cycle = None if is_latest else number
+        self.viewed_cycle = None if is_latest or not result else number
+        self._viewed = result.at_cycle(number) if result and number else None
         self.changed.emit()
 
     def set_multiply_out(self, on: bool) -> None:
         self.multiply_out = on
         self.changed.emit()
+
+    def move_point(self, settings: Mapping[str, Setting]) -> None:
+        self.point = {**self.point, **settings}
+        self.moved.emit()
+
+    def _forget_view(self) -> None:
+        self.point = {}
+        self.checks.set_hold_out(AT_RANDOM)
+
+    def _check(self) -> None:
+        self.checks.follow(None if self.activity is Activity.RUNNING else self.result)
 
     def _attempt(self, label: str, change: Callable[[Workspace], Workspace]) -> bool:
         self.stop()
@@ -159,9 +179,19 @@ class Document(QObject):
             partial(self.commit, "fitting your formula"),
         )
 
-    def adopt(self, result: Result) -> None:
-        if result is not self.workspace.result:
-            self._attempt("choosing a fit", lambda now: now.showing(result))
+    def edit_and_fit(self, edit: Edit) -> None:
+        """A typed formula is fitted again, and any other is searched for again."""
+        typed = self.workspace.result and self.workspace.result.typed
+        if not self.edit_data(edit):
+            return
+        if typed:
+            self.fit_typed(typed.model)
+        else:
+            self.fit()
+
+    def return_to(self, fit: Fit) -> None:
+        if fit.result is not self.workspace.result:
+            self._attempt("returning to a fit", lambda now: now.returned_to(fit))
 
     def pause(self) -> None:
         if self.activity is Activity.RUNNING:
@@ -223,6 +253,7 @@ class Document(QObject):
     def close(self) -> None:
         """Destroying a thread that still runs would abort the program."""
         self.stop()
+        self.checks.follow(None)
         for job in self.findChildren(Job):
             job.wait()
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
 
 from potgui.errors import PotguiError
+from potgui.formula.digits import r_squared_text
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import ONE, Expr, Sum, as_power, column_names, factors
 from potgui.gui.actions import Actions
@@ -50,6 +51,13 @@ class FormulaPanel(Panel):
         self.rmse = Label(
             bold=True, tip="The typical error of the formula on these rows, in the target's units."
         )
+        self.held_out = Label(bold=True)
+        self.verdict = Label(wrap=True)
+        self.details = described(QToolButton(autoRaise=True), "See how far to trust the formula.")
+        self.details.setText("Details ›")
+        self.judgement = boxed(line := row(self.verdict, self.details))
+        line.setStretch(0, 1)
+        document.checks.changed.connect(self._show_verdict)
         self.legend = Caption()
         self.multiply_out = described(
             QCheckBox("Multiply out"), "Show and copy the same formula without brackets."
@@ -67,6 +75,7 @@ class FormulaPanel(Panel):
             row(
                 self.r_squared,
                 self.rmse,
+                self.held_out,
                 self.legend,
                 STRETCH,
                 self.multiply_out,
@@ -78,6 +87,7 @@ class FormulaPanel(Panel):
             column(
                 self.view,
                 self.facts,
+                self.judgement,
                 self.truth,
                 self.remark,
                 row(self.state, self.latest, STRETCH),
@@ -93,11 +103,12 @@ class FormulaPanel(Panel):
         document, result = self.document, self.document.result
         workspace = document.workspace
         self.facts.setVisible(result is not None)
+        self._show_verdict()
         self.latest.setVisible(document.viewed_cycle is not None)
         self.remark.say(workspace.remark if result and not document.viewed_cycle else "")
         self.state.say(self._state())
         truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None
-        self.truth.say(_verdict(result, truth) if result and truth else "")
+        self.truth.say(_recovery(result, truth) if result and truth else "")
         if result is None:
             target = document.data.roles.target if document.data else None
             hint = (
@@ -121,18 +132,23 @@ class FormulaPanel(Panel):
             f"RMSE {result.rmse_text} {problem.units.get(problem.target, '')}".strip()
         )
         errors = "relative errors" * (result.model.errors == "relative")
-        self.legend.setText(
-            " · ".join(
-                filter(
-                    None,
-                    [errors, result.units_summary],
-                )
-            )
-        )
+        self.legend.setText(" · ".join(filter(None, [errors, result.units_summary])))
         if truth:
             self.truth.setToolTip(
                 tooltip(f"{self.truth.text()}\nThe true formula: {LABEL.write(truth)}")
             )
+
+    def _show_verdict(self) -> None:
+        checks = self.document.checks
+        validation = checks.current.validation if checks.current else None
+        self.judgement.setVisible(self.document.result is not None)
+        waiting = "Checking it on held-out rows…" if checks.job else ""
+        self.verdict.setText((checks.current and checks.current.verdict) or waiting)
+        self.held_out.setVisible(validation is not None)
+        if validation:
+            caveat = " (optimistic)" * validation.optimistic
+            self.held_out.setText(f"held-out R² {r_squared_text(validation.r_squared)}{caveat}")
+            self.held_out.setToolTip(tooltip(validation.account))
 
     def _state(self) -> str:
         document, result = self.document, self.document.workspace.result
@@ -157,7 +173,7 @@ def _has_brackets(result: Result) -> bool:
     )
 
 
-def _verdict(result: Result, truth: Expr) -> str:
+def _recovery(result: Result, truth: Expr) -> str:
     try:
         recovery = compare(result, truth)
     except PotguiError as error:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from threading import Semaphore
+from collections.abc import Callable, Iterable
+from threading import Event, Semaphore
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, QThread, Signal
 
 from potgui.run import Run
 
 Progress = Callable[[float], None]
+LONGEST_WAIT = 0.1  # seconds that a background job gives way at a time
 
 
 class Cancelled(Exception):
@@ -56,6 +57,39 @@ class SingleJob(Job):
         if self.cancelled:
             raise Cancelled
         self.fraction = fraction
+
+
+class BackgroundJob(Job):
+    """Delivers what a generator yields, then None. It gives way whenever the window has work.
+
+    Python runs one thread at a time, so a busy worker would otherwise slow every redraw.
+    """
+
+    def __init__(self, parent: QObject, stages: Callable[[Callable[[], None]], Iterable]) -> None:
+        super().__init__(parent)
+        self._stages, self._window_rests = stages, Event()
+        self._window_rests.set()
+        events = QAbstractEventDispatcher.instance()
+        events.awake.connect(self._hold)
+        events.aboutToBlock.connect(self._release)
+
+    def work(self) -> None:
+        for stage in self._stages(self._checkpoint):
+            self.delivered.emit(self, stage)
+            self._checkpoint()
+        self.delivered.emit(self, None)
+
+    def _checkpoint(self) -> None:
+        if not (self.cancelled or self._window_rests.wait(LONGEST_WAIT)):
+            self._release()
+        if self.cancelled:
+            raise Cancelled
+
+    def _hold(self) -> None:
+        self._window_rests.clear()
+
+    def _release(self) -> None:
+        self._window_rests.set()
 
 
 class FitJob(Job):

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QComboBox
 
 from potgui.data.roles import Role
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse, split_equation
-from potgui.formula.printing import LABEL, TEXT
+from potgui.formula.printing import TEXT
 from potgui.formula.tree import Expr, column_names
 from potgui.gui.constants_table import ConstantsTable
 from potgui.gui.document import Document
+from potgui.gui.fits_list import FitsList
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.widgets import (
     STRETCH,
     Caption,
     Label,
     Panel,
-    RoomyRows,
     button,
     column,
     described,
     row,
-    tooltip,
 )
 from potgui.learn.typed.records import TypedFit, TypedModel
 from potgui.learn.typed.usual import USUAL, in_celsius, in_kelvin, usual_model
@@ -56,15 +55,7 @@ class ModelTab(Panel):
         self.names = Caption()
         self.constants = ConstantsTable()
         self.warning = Label(bold=True, wrap=True)
-        self.fits = described(QTreeWidget(), name="Fits of this table")
-        self.fits.setHeaderLabels(["Click a fit to show it", "Constants", "R²", "RMSE"])
-        self.fits.setRootIsDecorated(False)
-        self.fits.setItemDelegate(RoomyRows(self))
-        self.fits.header().setStretchLastSection(False)
-        self.fits.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.fits.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for signal in (self.fits.itemClicked, self.fits.itemActivated):
-            signal.connect(self._adopt)
+        self.fits = FitsList(document, LISTED_FITS)
         self._shown_fit: TypedFit | None = None
         top = row(self.usual, Label("of"), self.input, self.kelvin, STRETCH, self.search, self.fit)
         layout = column(
@@ -101,7 +92,6 @@ class ModelTab(Panel):
         self.search.setVisible(fit is not None)
         self.formula.update_preview()
         self._list_names()
-        self._list_fits()
 
     def _clear(self) -> None:
         self.constants.fill_in(TypedModel(""))
@@ -139,24 +129,6 @@ class ModelTab(Panel):
         self.warning.say(" ".join(fit.warnings) if fit else "")
         self.kelvin.setVisible(bool(in_celsius(formula, data.table.units)))
 
-    def _list_fits(self) -> None:
-        workspace = self.document.workspace
-        self.fits.clear()
-        for result in workspace.comparable:
-            text = (
-                f"Yours: {result.typed.model.formula}"
-                if result.typed
-                else f"Found: {LABEL.write(result.formula)}"
-            )
-            facts = [str(len(result.coefficients)), result.r_squared_text, result.rmse_text]
-            self.fits.addTopLevelItem(item := QTreeWidgetItem([" ".join(text.split()), *facts]))
-            item.setToolTip(0, tooltip(text))
-            item.setSelected(result is workspace.result)
-        count = self.fits.topLevelItemCount()
-        self.fits.setVisible(count > 0)
-        rows = min(count, LISTED_FITS) * self.fits.sizeHintForRow(0)
-        self.fits.setFixedHeight(self.fits.header().sizeHint().height() + rows + 4)
-
     def _fill_in_usual(self) -> None:
         data, title = self.document.data, self.usual.currentText()
         if data and title and self.input.count():
@@ -173,6 +145,3 @@ class ModelTab(Panel):
             self.document.fit_typed(self.constants.typed_model(self.formula.text()))
         except PotguiError as error:
             self.document.report(error)
-
-    def _adopt(self, item: QTreeWidgetItem) -> None:
-        self.document.adopt(self.document.workspace.comparable[self.fits.indexOfTopLevelItem(item)])

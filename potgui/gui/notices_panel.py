@@ -9,12 +9,12 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QFrame, QToolButton
 
 from potgui.data.dataset import sentinel_doubt
-from potgui.data.edits import FillDown, SetRole, TreatAsGap
+from potgui.data.edits import Exclude, FillDown, SetRole, TreatAsGap
 from potgui.data.roles import Role
 from potgui.gui import files, theme
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
-from potgui.gui.widgets import Label, Panel, button, column, described, row
+from potgui.gui.widgets import Label, Panel, button, column, counted, described, row, rows_named
 
 MOST_SHOWN = 2  # the others follow as these are dealt with
 LONGEST = 600  # characters
@@ -28,16 +28,18 @@ class NoticesPanel(Panel):
         self._strips: list[QFrame] = []
         self._layout = column(spacing=1)
         self.setLayout(self._layout)
+        document.checks.changed.connect(self._catch_up)
         document.opened.connect(self._forget_dismissed)
 
     def sources(self) -> tuple[object, ...]:
-        return self.document.notice, self.document.data
+        findings = self.document.checks.current
+        return self.document.notice, self.document.data, findings and findings.rows
 
     def refresh(self) -> None:
         for strip in self._strips:
             strip.hide()
             strip.deleteLater()
-        doubts = [doubt for doubt in self._doubts() if doubt.text not in self._dismissed]
+        doubts = [d for d in (*self._doubts(), *self._warnings()) if d.text not in self._dismissed]
         self.shown = [notice for notice in (self.document.notice, *doubts) if notice][:MOST_SHOWN]
         self._strips = [self._strip(notice) for notice in self.shown]
         for strip in self._strips:
@@ -75,6 +77,24 @@ class NoticesPanel(Panel):
         for question in data.source.reading.questions if data.source.reading else ():
             doubts.append(files.asking(question, partial(files.reread, document)))
         return doubts
+
+    def _warnings(self) -> list[Notice]:
+        """What the fit raises."""
+        document, findings = self.document, self.document.checks.current
+        if not findings or document.workspace.is_stale:
+            return []
+        warnings = []
+        for copy in findings.copies:
+            ignore = partial(document.edit_and_fit, SetRole((copy.name,), Role.IGNORED))
+            warnings.append(Notice(str(copy), {"Ignore it and fit again": ignore}))
+        if rows := findings.rows.index[findings.rows["outlier"]].tolist():
+            exclude = partial(document.edit_and_fit, Exclude(frozenset(rows)))
+            text = (
+                f"Far off the formula, perhaps mistyped: {rows_named(rows)}. "
+                "The constants are fitted to all rows until you exclude any."
+            )
+            warnings.insert(0, Notice(text, {f"Exclude {counted(len(rows), 'row')}": exclude}))
+        return warnings
 
     def _strip(self, notice: Notice) -> QFrame:
         strip = QFrame()

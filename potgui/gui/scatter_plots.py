@@ -8,12 +8,10 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from potgui.gui import theme
-from potgui.gui.plots import Plot
-from potgui.gui.widgets import with_unit
+from potgui.gui.chart import Chart, X, Y, show_bars, show_dots, show_rings, thinned
 from potgui.learn.problem import Problem
 
-MOST_POINTS = 3000  # more would only be slower; the worst rows are always among them
-WORST_POINTS = 300
+WORST_POINTS = 300  # are always among those that are drawn
 CLICK_PIXELS = 6
 
 
@@ -28,23 +26,21 @@ class _SelectingView(pg.ViewBox):
             self._select(event.buttonDownPos(), event.pos())
 
     def select_near(self, event: MouseClickEvent) -> None:
-        spot, reach = self.mapFromScene(event.scenePos()), QPointF(CLICK_PIXELS, CLICK_PIXELS)
-        self._select(spot - reach, spot + reach)
+        if event.button() == Qt.MouseButton.LeftButton:
+            spot, reach = self.mapFromScene(event.scenePos()), QPointF(CLICK_PIXELS, CLICK_PIXELS)
+            self._select(spot - reach, spot + reach)
 
     def _select(self, corner: QPointF, opposite: QPointF) -> None:
         self.dragged.emit(QRectF(self.mapToView(corner), self.mapToView(opposite)).normalized())
 
 
-class Scatter(Plot):
+class Scatter(Chart):
     selected = Signal(object)  # a mask over the problem's rows
 
     def __init__(self, selectable: bool) -> None:
         super().__init__(view := _SelectingView(enableMenu=False) if selectable else None)
-        self.guide = pg.InfiniteLine(pos=(0, 0), angle=0)
-        self.points = pg.ScatterPlotItem(pen=None)
-        self.chosen = pg.ScatterPlotItem(pen=None, size=9)
-        for item in (self.guide, self.points, self.chosen):
-            self.canvas.addItem(item)
+        self.guide, self.bars = self.layer("guide"), self.layer("standard deviation")
+        self.points, self.marked, self.chosen = map(self.layer, ("rows", "marked", "selected"))
         self._x = self._y = np.empty(0)
         if view:
             view.dragged.connect(self._dragged)
@@ -57,55 +53,60 @@ class Scatter(Plot):
             "",
             "Each point is a row; a perfect formula puts them all on the line.",
         )
-        self._show(problem, problem.y, predicted, problem.y - predicted, "measured", "predicted")
-        self.guide.setAngle(45)
-        ends = min(problem.y.min(), predicted.min()), max(problem.y.max(), predicted.max())
-        self.canvas.setRange(xRange=ends, yRange=ends, padding=0.05)
+        across, up = (self.target_label(problem, word) for word in ("measured ", "predicted "))
+        self.show_axes(across, up if self.height() > 300 else "predicted")
+        rows = self._show(problem.y, predicted, problem.y - predicted)
+        both = np.concatenate([problem.y[rows], predicted[rows]])
+        line = np.unique(np.nanquantile(both, np.linspace(0, 1, 30)))
+        self._show_guide(line, line)
+        self.frame(both, both)
 
-    def show_errors(self, problem: Problem, predicted: np.ndarray) -> None:
-        self.describe(
-            "Errors",
-            "residuals",
-            "Measured less predicted; a pattern means that the formula misses something.",
-        )
-        errors = problem.y - predicted
-        self._show(problem, predicted, errors, errors, "predicted", "error in")
+    def show_errors(self, problem: Problem, x: np.ndarray, across: str, errors: np.ndarray) -> None:
+        self.show_axes(across, self.target_label(problem, "error in "))
+        rows = self._show(x, errors, errors)
+        if (deviations := problem.deviations) is not None:
+            show_bars(self.bars, x[rows], errors[rows], deviations[rows])
         reach = max(np.abs(errors).max(), 1e-9 * np.ptp(problem.y))
-        self.canvas.setRange(
-            xRange=(predicted.min(), predicted.max()), yRange=(-reach, reach), padding=0.05
-        )
+        self._show_guide(ends := np.unique(x[rows]), np.zeros(len(ends)))
+        self.frame(x[rows], np.array([-reach, reach]))
+
+    def show_quantiles(self, expected: np.ndarray, studentised: np.ndarray) -> None:
+        self.show_axes("expected of normal errors", "error, in standard deviations")
+        rows = self._show(expected, studentised, studentised)
+        self._show_guide(ends := np.array([expected.min(), expected.max()]), ends)
+        self.frame(ends, np.append(studentised[rows], ends))
+
+    def show_marks(self, mask: np.ndarray) -> None:
+        show_rings(self.marked, *self._sample(mask))
 
     def show_selection(self, mask: np.ndarray) -> None:
-        rows = np.flatnonzero(mask)
-        rows = rows[:: len(rows) // MOST_POINTS + 1]
-        self.chosen.setData(self._x[rows], self._y[rows], brush=theme.highlight())
+        style = {"symbolPen": None, "symbolBrush": theme.highlight(), "symbolSize": 9}
+        self.chosen.setData(*self._sample(mask), symbol="o", **style)
 
-    def _show(
-        self,
-        problem: Problem,
-        x: np.ndarray,
-        y: np.ndarray,
-        errors: np.ndarray,
-        across: str,
-        up: str,
-    ) -> None:
-        self._x, self._y = x, y
-        unit = problem.units.get(problem.target)
-        name = self.shortened(
-            problem.target, self.width() - 190 - self.fontMetrics().horizontalAdvance(unit or "")
-        )
-        upright = f"{up} {name}" if self.height() > 300 else up.removesuffix(" in")
-        self.show_axes(with_unit(f"{across} {name}", unit), with_unit(upright, unit))
-        rows = np.arange(0, len(x), len(x) // MOST_POINTS + 1)
+    def target_label(self, problem: Problem, before: str) -> str:
+        return self.label(problem.target, problem.units.get(problem.target), before)
+
+    def _sample(self, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        rows = np.flatnonzero(mask)
+        rows = rows[thinned(len(rows))]
+        return self._x[rows], self._y[rows]
+
+    def _show(self, x: np.ndarray, y: np.ndarray, errors: np.ndarray) -> np.ndarray:
+        """Returns the rows that are drawn."""
+        self._x, self._y, rows = x, y, thinned(len(x))
         if len(rows) < len(x):
-            rows = np.union1d(rows, np.argpartition(np.abs(errors), -WORST_POINTS)[-WORST_POINTS:])
+            worst = np.argpartition(np.nan_to_num(np.abs(errors)), -WORST_POINTS)[-WORST_POINTS:]
+            rows = np.union1d(rows, worst)
             self.subtitle.setText(f"{len(rows):,} of {len(x):,} rows, the worst included")
-        colour = theme.accent()
-        colour.setAlphaF(0.85 if len(rows) < 100 else 0.5)
-        self.points.setData(x[rows], y[rows], brush=colour, size=8 if len(rows) < 100 else 5)
-        self.guide.setPen(pg.mkPen(theme.ink(0.4), style=Qt.PenStyle.DashLine))
-        self.chosen.clear()
+        show_dots(self.points, x[rows], y[rows])
+        for layer in (self.bars, self.marked, self.chosen):
+            layer.clear()
+        return rows
+
+    def _show_guide(self, x: np.ndarray, y: np.ndarray) -> None:
+        self.guide.setData(x, y, pen=pg.mkPen(theme.ink(0.4), style=Qt.PenStyle.DashLine))
 
     def _dragged(self, area: QRectF) -> None:
-        across = (area.left() <= self._x) & (self._x <= area.right())
-        self.selected.emit(across & (area.top() <= self._y) & (self._y <= area.bottom()))
+        x, y = self.placed(X, self._x), self.placed(Y, self._y)
+        across = (area.left() <= x) & (x <= area.right())
+        self.selected.emit(across & (area.top() <= y) & (y <= area.bottom()))

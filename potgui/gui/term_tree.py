@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
@@ -16,12 +18,14 @@ from potgui.formula.printing import LABEL, rounded
 from potgui.formula.tree import ONE, Expr, Number, Product, column_names, operands
 from potgui.gui import theme
 from potgui.gui.widgets import RoomyRows, tooltip
+from potgui.learn.origin import Origin
 from potgui.learn.pruning import Cut
 from potgui.result import Result
 
 TERM = Qt.ItemDataRole.UserRole
 SHARE = Qt.ItemDataRole.UserRole + 1
-NAME, COEFFICIENT, IMPORTANCE = range(3)
+NAME, COEFFICIENT, IMPORTANCE, STABILITY = range(4)
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 OPEN_UP_TO = 4  # terms; a longer formula starts folded
 
 
@@ -33,13 +37,16 @@ class TermTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Terms")
-        self.setHeaderLabels(["Term", "Coefficient", "Worth"])
+        self.setHeaderLabels(["Term", "Coefficient", "Worth", "Stable"])
         self.headerItem().setToolTip(NAME, "Open a term to see the two that it was made from.")
         self.headerItem().setToolTip(
             COEFFICIENT, "What the term is multiplied by, in your own units."
         )
         self.headerItem().setToolTip(
             IMPORTANCE, "Importance: the R² that pruning the term would lose."
+        )
+        self.headerItem().setToolTip(
+            STABILITY, "Stability: how often the search finds the term again on resampled rows."
         )
         self.setItemDelegate(RoomyRows(self))
         self.setItemDelegateForColumn(IMPORTANCE, _BarDelegate(self))
@@ -50,7 +57,8 @@ class TermTree(QTreeWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(COEFFICIENT, QHeaderView.ResizeMode.ResizeToContents)
-        header.resizeSection(IMPORTANCE, 50)
+        header.resizeSection(IMPORTANCE, 46)
+        header.resizeSection(STABILITY, 50)
         self._opened: dict[object, bool] = {}
         self.itemExpanded.connect(self._remember)
         self.itemCollapsed.connect(self._remember)
@@ -101,6 +109,13 @@ class TermTree(QTreeWidget):
         self.select(selected)
         self.verticalScrollBar().setValue(scrolled)
 
+    def show_stability(self, shares: Mapping[Expr, float]) -> None:
+        for place in range(self.topLevelItemCount()):
+            if item := self.topLevelItem(place):
+                share = shares.get(item.data(NAME, TERM))
+                item.setText(STABILITY, "" if share is None else f"{share:.0%}")
+                item.setTextAlignment(STABILITY, RIGHT)
+
     def select(self, term: Expr | None) -> None:
         """Among the formula's terms, or else the spent and pruned ones."""
         tops = [self.topLevelItem(i) for i in range(self.topLevelItemCount())]
@@ -138,9 +153,7 @@ class _Rows:
         item = QTreeWidgetItem([term_label(term)])
         item.setData(NAME, TERM, term)
         item.setToolTip(NAME, tooltip(term_label(term)))
-        item.setTextAlignment(
-            COEFFICIENT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
+        item.setTextAlignment(COEFFICIENT, RIGHT)
         if feature := self.features.get(term):
             item.setText(COEFFICIENT, rounded(Number(feature.coefficient, 4)).replace("-", "−"))
             item.setToolTip(COEFFICIENT, repr(feature.coefficient))
@@ -165,7 +178,9 @@ class _Rows:
             items.append(item := self.item(ban.term))
             item.takeChildren()
             item.setText(COEFFICIENT, "")
-            if isinstance(ban, Cut) and ban.part != ban.term:
+            if isinstance(ban, Origin):
+                item.setText(NAME, "all that is not zero at the origin")
+            elif isinstance(ban, Cut) and ban.part != ban.term:
                 item.setText(NAME, f"{term_label(ban.part)} from {item.text(NAME)}")
             elif ban.multiples:
                 item.setText(NAME, f"all with {item.text(NAME)}")

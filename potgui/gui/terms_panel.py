@@ -7,14 +7,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QToolButton
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedLayout, QToolButton
 
 from potgui.formula.algebra import signature
 from potgui.formula.tree import ONE, Expr
 from potgui.gui.document import Document
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.term_tree import TermTree, term_label
-from potgui.gui.widgets import Hint, Label, Panel, button, column, row
+from potgui.gui.widgets import STRETCH, Hint, Label, Panel, button, column, described, row
+from potgui.learn.origin import Origin
 from potgui.result import Result
 
 
@@ -57,6 +58,12 @@ class TermsPanel(Panel):
         self.typed.accepted.connect(self._add)
         self.add = button("Add", "Put the typed term into the formula, and refit.", self._add)
 
+        self.origin = described(
+            QCheckBox("Through the origin"), "Make the formula zero where its inputs are zero."
+        )
+        self.origin.clicked.connect(self._set_origin)
+        document.checks.changed.connect(self._show_stability)
+
         hint = Hint("After a fit, each term shows here over those that it was made from.")
         self._pages = QStackedLayout()
         self._pages.addWidget(hint)
@@ -66,7 +73,7 @@ class TermsPanel(Panel):
         adding = row(self.typed, self.add)
         adding.setAlignment(self.add, Qt.AlignmentFlag.AlignTop)
         layout = column(
-            Label("Terms", bold=True),
+            row(Label("Terms", bold=True), STRETCH, self.origin),
             self._pages,
             row(prune, pin, unpin, restore),
             prune_all,
@@ -86,7 +93,22 @@ class TermsPanel(Panel):
         self.typed.set_names(result.problem.columns if result else ())
         self.typed.setEnabled(result is not None)
         self.add.setEnabled(result is not None)
+        self.origin.setEnabled(result is not None)
+        bans = result.steering.pruned if result else ()
+        self.origin.setChecked(any(isinstance(ban, Origin) for ban in bans))
+        self._show_stability()
         self._update_actions()
+
+    def _show_stability(self) -> None:
+        findings = self.document.checks.current
+        self.tree.show_stability(findings.stability if findings else {})
+
+    def _set_origin(self, on: bool) -> None:
+        if on:
+            self.document.edit_formula("forcing it through the origin", Result.through_origin)
+        else:
+            self.document.edit_formula("freeing the origin", lambda result: result.restore(ONE))
+        self.refresh()
 
     def _action(
         self, text: str, tip: str, keys: str, verb: str, edit: Callable[[Result, Expr], Result]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -25,10 +26,13 @@ from potgui.gui.document import Document
 
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None  # in a row or column, the place that takes up spare room
+LISTED_ROWS = 8
 
 
 class Panel(QWidget):
     """A view of the document. It redraws when that or the palette changes, if it is in sight."""
+
+    purpose = ""  # what will show here after a fit
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -133,6 +137,13 @@ def button(text: str, tip: str, on_click: Callable[[], object]) -> QPushButton:
     return made
 
 
+def toggle(text: str, tip: str) -> QToolButton:
+    made = described(QToolButton(autoRaise=True), tip)
+    made.setText(text)
+    made.setCheckable(True)
+    return made
+
+
 def row(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, margin, spacing)
 
@@ -164,6 +175,12 @@ def _filled(
 
 def with_unit(name: str, unit: str | None) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def rows_named(places: Sequence[int]) -> str:
+    """As the Data tab numbers them."""
+    listed = ", ".join(str(place + 1) for place in places[:LISTED_ROWS])
+    return f"row{'s' * (len(places) > 1)} {listed}" + ", …" * (len(places) > LISTED_ROWS)
 
 
 def counted(count: int, noun: str) -> str:

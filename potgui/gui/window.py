@@ -13,14 +13,25 @@ from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import ColumnsPanel
 from potgui.gui.data_tab import DataTab
 from potgui.gui.document import Document
-from potgui.gui.fit_tab import FitTab
+from potgui.gui.explore.calibrate_page import CalibratePage
+from potgui.gui.explore.curves_page import CurvesPage
+from potgui.gui.explore.groups_page import GroupsPage
+from potgui.gui.explore.map_page import MapPage
+from potgui.gui.explore.optimise_page import OptimisePage
+from potgui.gui.explore.predict_page import PredictPage
+from potgui.gui.fits_list import FitsList
 from potgui.gui.formula_panel import FormulaPanel
 from potgui.gui.model_tab import ModelTab
 from potgui.gui.notices_panel import NoticesPanel
+from potgui.gui.pages import Pages
 from potgui.gui.search_tab import SearchTab
 from potgui.gui.settings_panel import SettingsPanel
 from potgui.gui.status_bar import StatusBar
 from potgui.gui.terms_panel import TermsPanel
+from potgui.gui.trust.alternatives_page import AlternativesPage
+from potgui.gui.trust.constants_page import ConstantsPage
+from potgui.gui.trust.errors_page import ErrorsPage
+from potgui.gui.trust.held_out_page import HeldOutPage
 from potgui.gui.welcome import Welcome
 from potgui.gui.widgets import boxed, column
 
@@ -37,7 +48,25 @@ class Window(QMainWindow):
         self.settings = SettingsPanel(document)
         self.formula = FormulaPanel(document, self.commands)
         self.search_tab = SearchTab(document)
-        self.fit_tab = FitTab(document)
+        self.trust_tab = Pages(
+            {
+                "Constants": ConstantsPage(document),
+                "Errors": ErrorsPage(document),
+                "Held-out rows": HeldOutPage(document),
+                "Alternatives": AlternativesPage(document),
+                "Earlier fits": FitsList(document),
+            }
+        )
+        self.explore_tab = Pages(
+            {
+                "Curves": CurvesPage(document),
+                "Map": MapPage(document),
+                "Predict": PredictPage(document),
+                "Calibrate": CalibratePage(document),
+                "Optimise": OptimisePage(document),
+                "Groups": GroupsPage(document),
+            }
+        )
         self.model_tab = ModelTab(document)
         self.data_tab = DataTab(document, self.commands)
         self.terms = TermsPanel(document)
@@ -45,7 +74,8 @@ class Window(QMainWindow):
 
         self.tabs = QTabWidget()
         self.tabs.addTab(self.search_tab, "Search")
-        self.tabs.addTab(self.fit_tab, "Fit")
+        self.tabs.addTab(self.trust_tab, "Trust")
+        self.tabs.addTab(self.explore_tab, "Explore")
         self.tabs.addTab(self.model_tab, "My formula")
         self.tabs.addTab(self.data_tab, "Data")
         left, centre = (
@@ -75,6 +105,7 @@ class Window(QMainWindow):
         document.changed.connect(self._refresh)
         document.opened.connect(self._show_data)
         document.fit_started.connect(self._show_search)
+        self.formula.details.clicked.connect(lambda: self.tabs.setCurrentWidget(self.trust_tab))
         self._refresh()
 
     def _refresh(self) -> None:

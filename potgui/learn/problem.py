@@ -46,6 +46,15 @@ class Problem:
         """The reasons, for the columns that were not wanted by default."""
         return self.roles.reasons
 
+    @property
+    def target_unit(self) -> str:
+        return self.units.get(self.target, "")
+
+    @cached_property
+    def deviations(self) -> np.ndarray | None:
+        """The target's standard deviation in each row, if a column states it."""
+        return next(map(self.column, self.roles.having(Role.DEVIATION)), None)
+
     def column(self, name: str) -> np.ndarray:
         """Any column of the table, in the problem's rows."""
         frame = self.table.frame
@@ -55,16 +64,21 @@ class Problem:
             raise unknown_column(name, list(frame.columns))
         return column_values(frame, [name], date_origins(frame, [name]))[name][self.rows]
 
-    def new_columns(self, frame: pd.DataFrame, names: list[str]) -> tuple[Columns, np.ndarray]:
+    def new_columns(self, table: Table, names: list[str]) -> tuple[Columns, np.ndarray]:
         """These inputs in other rows, and which of those have no gap or unknown level.
 
         A derived column that is missing is computed.
         """
+        frame = table.frame
         missing = {name: expr for name, expr in self.derived.items() if name not in frame}
         sources = source_names(names, missing)
         for name in sources:
             if name not in frame:
                 raise unknown_column(name, list(frame.columns))
+            if (unit := table.units.get(name)) and unit != self.table.units.get(name, unit):
+                raise PotguiError(
+                    f"“{name}” is in {unit} here, but was in {self.table.units[name]} in the fit."
+                )
         origins = date_origins(self.table.frame, list({*sources} - {*self.columns}))
         columns = column_values(frame, sources, {**self.origins, **origins})
         known = np.ones(len(frame), bool)

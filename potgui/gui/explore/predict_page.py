@@ -1,0 +1,136 @@
+"""Predictions for typed values or for a second file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QFileDialog
+
+from potgui.analysis.prediction import Input, Predictor
+from potgui.data.reading import read_table
+from potgui.data.table import Table
+from potgui.errors import PotguiError
+from potgui.formula.digits import interval_text, to_uncertainty
+from potgui.gui.checks import Findings
+from potgui.gui.document import Document
+from potgui.gui.explore import point
+from potgui.gui.pages import Page
+from potgui.gui.sheet import Sheet
+from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row, with_unit
+
+INTERVALS = [
+    ("95% interval", "The confidence interval: where the true value lies."),
+    ("One new measurement", "The prediction interval: where 19 new measurements in 20 fall."),
+    ("", "The formula may say nothing about values beyond those that it was fitted to."),
+]
+
+
+class PredictPage(Page):
+    purpose = "Predictions with their intervals, for values that you type or for a second file."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.sheet, self.note = Sheet("Predictions"), Caption()
+        self.sheet.edited.connect(self._typed)
+        self.table = Table(pd.DataFrame())  # the rows to predict
+        self.predictions = pd.DataFrame()
+        self._inputs: list[Input] = []
+        document.opened.connect(self._clear)
+        top = row(
+            button(
+                "Open a file…", "Predict each row of a file with the same columns.", self._choose
+            ),
+            button("Clear", "Remove all rows.", self._clear),
+            self.note,
+            STRETCH,
+            button("Copy table", "Copy the predictions for a spreadsheet.", self.sheet.copy),
+        )
+        self.set_content(column(top, self.sheet))
+
+    def open_file(self, path: Path) -> None:
+        self.document.work(lambda progress: read_table(path, progress=progress), self._show_table)
+
+    def show_findings(self, findings: Findings) -> None:
+        predictor, problem = findings.predictor, findings.result.problem
+        self._inputs = list(predictor.inputs.values())
+        if not self._inputs:
+            self.show_hint(point.NO_INPUT)
+            return
+        try:
+            frame = self._with_inputs(predictor)
+            self.predictions = predictor.table(replace(self.table, frame=frame))
+            outside = int(self.predictions["outside"].sum())
+            facts = [self.table.name, counted(len(frame), "row")]
+            facts += [f"{outside:,} {point.OUTSIDE}"] * bool(outside)
+            self.note.setText(" · ".join(facts) if self.table.name else "Type values in a row.")
+        except PotguiError as error:
+            frame = self.predictions = pd.DataFrame()
+            self.note.setText(f"{self.table.name}: {error}")
+
+        def texts(place: int) -> list[str]:
+            if place == len(frame):
+                return [""] * (len(self._inputs) + 1 + len(INTERVALS))
+            cells = [_cell_text(frame[one.name].iloc[place]) for one in self._inputs]
+            return cells + _prediction_texts(self.predictions.iloc[place])
+
+        names = [*predictor.inputs, problem.target]
+        headings = [(with_unit(name, problem.units.get(name)), "") for name in names] + INTERVALS
+        editable, words = range(len(self._inputs)), [len(headings) - 1]
+        self.sheet.show_lazily(headings, len(frame) + 1, texts, editable, words)
+
+    def _with_inputs(self, predictor: Predictor) -> pd.DataFrame:
+        """A typed row is empty where nothing has been typed; a file must have what is needed."""
+        frame, names = self.table.frame, list(predictor.inputs)
+        missing = [name for name in names if name not in frame]
+        if self.table.name:
+            columns = predictor.result.problem.new_columns(self.table, missing)[0]
+            return frame.join(pd.DataFrame({n: columns[n] for n in missing}))
+        kinds = {name: predictor.inputs[name].values.dtype for name in missing}
+        return frame.reindex(columns=[*frame, *missing]).astype(kinds)
+
+    def _typed(self, place: int, column: int, text: str) -> None:
+        one = self._inputs[column]
+        if not (findings := self.document.checks.findings):
+            return
+        try:
+            value = point.typed_setting(one, text) if text.strip() else np.nan
+            frame = self._with_inputs(findings.predictor)
+        except PotguiError as error:
+            self.document.report(error)
+            return
+        frame = frame.reindex(range(max(len(frame), place + 1)))
+        frame[one.name] = frame[one.name].astype(one.values.dtype)
+        frame.loc[place, one.name] = value
+        self._show_table(replace(self.table, frame=frame))
+
+    def _choose(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Predict for a file")[0]:
+            self.open_file(Path(name))
+
+    def _clear(self) -> None:
+        self._show_table(Table(pd.DataFrame()))
+
+    def _show_table(self, table: Table) -> None:
+        self.table = table
+        self.document.tell(None)
+        self.refresh()
+
+
+def _cell_text(value: Any) -> str:
+    return "" if pd.isna(value) else f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _prediction_texts(row: pd.Series) -> list[str]:
+    if np.isnan(row["predicted"]):
+        return [""] * (1 + len(INTERVALS))
+    sure = row["confidence_low"], row["confidence_high"]
+    return [
+        to_uncertainty(row["predicted"], (sure[1] - sure[0]) / 4),
+        interval_text(*sure),
+        interval_text(row["prediction_low"], row["prediction_high"]),
+        point.OUTSIDE * bool(row["outside"]),
+    ]

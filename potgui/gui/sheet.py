@@ -1,0 +1,157 @@
+"""A table of text whose rows are made when they are looked at, and copy as in a spreadsheet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from potgui.data.reading.numerals import typed_number
+from potgui.data.writing import as_cells
+from potgui.errors import PotguiError
+from potgui.gui import theme
+from potgui.gui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+Rows = Sequence[Sequence[str]]
+MOST_COPIED = 100_000  # rows
+WIDEST = 260  # pixels of a column
+
+
+class Sheet(QTableView):
+    edited = Signal(int, int, str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(wordWrap=False, showGrid=False)
+        self.setAlternatingRowColors(True)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setModel(cells := _Cells(self))
+        self.cells = cells
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(50)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+
+    def show_rows(self, headings: Mapping[str, str], rows: Rows, **style: Any) -> None:
+        self.show_lazily(list(headings.items()), len(rows), rows.__getitem__, **style)
+
+    def show_lazily(
+        self,
+        headings: Sequence[tuple[str, str]],
+        count: int,
+        row: Callable[[int], Sequence[str]],
+        editable: Collection[int] = (),
+        words: Collection[int] = (0,),
+    ) -> None:
+        """Each heading comes with its tooltip. Columns of `words` are set to the left."""
+        current, scrolled, cells = self.currentIndex(), self.verticalScrollBar().value(), self.cells
+        place = current.row(), current.column()
+        cells.beginResetModel()
+        cells.headings, cells.count, cells.row = headings, count, lru_cache(256)(row)
+        cells.editable, cells.words = editable, words
+        cells.endResetModel()
+        self.resizeColumnsToContents()
+        for column in range(len(headings)):
+            least = 80 if column in editable else 0
+            self.setColumnWidth(column, min(max(self.columnWidth(column) + 14, least), WIDEST))
+        if editable:
+            self.setCurrentIndex(cells.index(*place))
+        self.verticalScrollBar().setValue(scrolled)
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(self.cells.count, most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 4)
+
+    def texts(self) -> list[list[str]]:
+        return [list(self.cells.row(place)) for place in range(min(self.cells.count, MOST_COPIED))]
+
+    def copy(self) -> None:
+        """The selected cells, or else the whole table with its headings."""
+        frame = pd.DataFrame([[title for title, _ in self.cells.headings], *self.texts()])
+        if self.hasFocus() and self.selectionModel().hasSelection():
+            block = self.selectionModel().selection().at(0)
+            frame = frame.iloc[
+                block.top() + 1 : block.bottom() + 2, block.left() : block.right() + 1
+            ]
+        cells = as_cells(frame).mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
+        QApplication.clipboard().setText(cells.to_csv(sep="\t", header=False, index=False))
+
+    def event(self, event: QEvent) -> bool:
+        # In a table, this key is not for the formula.
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            if event.type() == QEvent.Type.KeyPress:
+                self.copy()
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self._edited = sheet.edited
+        self.headings: Sequence[tuple[str, str]] = ()
+        self.count = 0
+        self.row: Callable[[int], Sequence[str]] = lambda place: ()
+        self.editable: Collection[int] = ()
+        self.words: Collection[int] = ()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.headings)
+
+    def headerData(self, place: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if side != Qt.Orientation.Horizontal or place >= len(self.headings):
+            return None
+        title, tip = self.headings[place]
+        facts = {
+            Role.DisplayRole: " ".join(title.split()),
+            Role.ToolTipRole: tooltip(tip),
+            Role.TextAlignmentRole: self._alignment(place),
+        }
+        return facts.get(Role(role))
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
+            text = self.row(index.row())[index.column()]
+            return tooltip(text) if role == Role.ToolTipRole else text
+        if role == Role.BackgroundRole and self.editable and index.column() not in self.editable:
+            return theme.blend(theme.accent(), 0.1)
+        return self._alignment(index.column()) if role == Role.TextAlignmentRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self._edited.emit(index.row(), index.column(), value)
+        return True
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if column in self.words else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+def number_for(name: str, text: str) -> float:
+    try:
+        return typed_number(text)
+    except ValueError:
+        raise PotguiError(f"For {name}, “{text}” is not a number such as 1.5e-3.") from None

@@ -1,0 +1,1 @@
+"""The pages that say how far to trust the formula."""
