@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -76,7 +76,6 @@ class Predictor:
         self.result, problem = result, result.problem
         self.fit = linearised(result)
         self._reach = t_quantile(self.fit.freedom, level) * self.fit.deviation
-        self._typical_root = float(np.mean(problem.root_weights**-2.0) ** -0.5)
         sources = {n: source_names([n], problem.derived) for n in column_names(result.formula)}
         uses = Counter(source for names in sources.values() for source in names)
         free = {
@@ -107,12 +106,12 @@ class Predictor:
         """Arrays among the settings have one length."""
         return evaluate(self.result.formula, *self._columns(settings))
 
-    def band(self, settings: Settings, root_weights: np.ndarray | None = None) -> Band:
-        """Without weights of their own, new measurements are as sure as the typical row."""
+    def band(self, settings: Settings, root_weights: np.ndarray | float = 0.0) -> Band:
+        """A new measurement without a weight is as sure as the rows with a like value."""
         columns, count = self._columns(settings)
         value = evaluate(self.result.formula, columns, count)
         spreads = self.fit.spreads(value)
-        roots = self._typical_root if root_weights is None else root_weights
+        roots = np.where(np.greater(root_weights, 0), root_weights, self._usual_roots(value))
         with np.errstate(all="ignore"):
             confidence = self._reach * spreads * np.sqrt(self.fit.variances(columns, 1 / spreads))
             return Band(value, confidence, self._reach * spreads / roots)
@@ -139,8 +138,7 @@ class Predictor:
         """A row of predictions for each row of the data."""
         problem, frame = self.result.problem, (data := as_table(data)).frame
         columns, known = problem.new_columns(data, column_names(self.result.formula))
-        roots = problem.new_root_weights(frame)
-        band = self.band(columns, np.where(roots > 0, roots, self._typical_root))
+        band = self.band(columns, problem.new_root_weights(frame))
         value = np.where(known & np.isfinite(band.value), band.value, np.nan)
         intervals = {"confidence": band.confidence, "prediction": band.prediction()}
         table = {"predicted": value}
@@ -148,6 +146,21 @@ class Predictor:
             table |= {f"{kind}_low": value - reach, f"{kind}_high": value + reach}
         table["outside"] = self.is_outside(columns) & known
         return pd.DataFrame(table, index=frame.index)
+
+    @cached_property
+    def _usual_roots(self) -> Callable[[np.ndarray], np.ndarray]:
+        """Stated deviations often grow with the target, so a line gives the usual one."""
+        problem = self.result.problem
+        if not np.ptp(problem.root_weights):
+            return np.ones_like
+        sizes, deviations = np.abs(self.fit.fitted) / problem.y_scale, 1 / problem.root_weights
+        line = np.linalg.lstsq(np.column_stack([sizes, np.ones(len(sizes))]), deviations)[0]
+
+        def trend(size: np.ndarray) -> np.ndarray:
+            return np.fmax(np.polyval(line, size), deviations.min())
+
+        scatter = np.sqrt(np.mean(np.square(deviations / trend(sizes))))
+        return lambda value: 1 / (scatter * trend(np.abs(value) / problem.y_scale))
 
     def _columns(self, settings: Settings) -> tuple[dict[str, np.ndarray], int]:
         columns = {name: np.atleast_1d(value) for name, value in settings.items()}

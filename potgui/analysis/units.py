@@ -33,13 +33,11 @@ _KEEPS_UNIT = {"sqrt": 0.5, "abs": 1.0}
 
 
 def constant_units(formula: Expr, target: str, units: Mapping[str, str]) -> dict[str, str]:
-    """By name, for those that the formula settles. None is known if the target has no unit."""
-    if target not in units:
-        return {}
+    """By name, for those that the formula settles. A column without a unit is a pure number."""
     spelled = {frozenset(_parsed(text).items()): text for text in units.values()}
     solver = _Solver({name: _parsed(text) for name, text in units.items()})
     for _ in range(2):  # a constant that is used twice may settle another
-        solver.require(formula, _parsed(units[target]))
+        solver.require(formula, solver.of_columns.get(target, {}))
     found = solver.found.items()
     return {name: spelled.get(frozenset(unit.items())) or _written(unit) for name, unit in found}
 

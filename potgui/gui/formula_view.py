@@ -80,6 +80,8 @@ class FormulaView(QAbstractScrollArea):
                 painter.drawText(self.viewport().rect(), flags, self._hint)
                 return
             painter.setPen(theme.ink(0.45 if self._faded else 1))
-            top = max(PADDING, (self.viewport().height() - self._box.descent) / 2)
+            top = max(
+                PADDING, (min(self.height(), self.viewport().height()) - self._box.descent) / 2
+            )
             left = PADDING - self.horizontalScrollBar().value()
             self._box.draw(painter, left, top - self.verticalScrollBar().value())

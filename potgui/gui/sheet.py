@@ -123,7 +123,7 @@ class _Cells(QAbstractTableModel):
             return None
         title, tip = self.headings[place]
         facts = {
-            Role.DisplayRole: " ".join(title.split()),
+            Role.DisplayRole: title,
             Role.ToolTipRole: tooltip(tip),
             Role.TextAlignmentRole: self._alignment(place),
         }

@@ -5,6 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from potgui.gui.document import Activity
+from potgui.gui.widgets import Panel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -59,6 +60,23 @@ class Driver:
             return not job or (self.document.activity is Activity.PAUSED and not job.is_asked)
 
         self.bot.waitUntil(is_still, timeout=30_000)
+
+    def page(self, tab, title):
+        """The page of that title, once it shows what the checks have found."""
+        tabs = self.window.tabs
+        tabs.setCurrentIndex([tabs.tabText(i) for i in range(tabs.count())].index(tab))
+        self.press(title)
+        self.bot.waitUntil(lambda: self.document.checks.current is not None, timeout=30_000)
+        return next(
+            panel for panel in tabs.currentWidget().findChildren(Panel) if panel.isVisible()
+        )
+
+    def wait_for_checks(self):
+        self.bot.waitUntil(lambda: not self.document.checks.job, timeout=60_000)
+
+    def click_at(self, plot, x, y):
+        spot = plot.canvas.mapFromScene(plot.canvas.getViewBox().mapViewToScene(QPointF(x, y)))
+        self.bot.mouseClick(plot.canvas.viewport(), LEFT, pos=spot)
 
     def click_item(self, view, index):
         view.scrollTo(index)

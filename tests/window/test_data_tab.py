@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 from driver import LEFT
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMessageBox
 from tables import table
 
@@ -126,16 +126,11 @@ def test_excluding_rows_in_the_table_and_on_a_plot(user):
     user.press("Exclude rows")
     user.choose(user.window.settings.method, "Polynomial")
     user.press("Fit")
-    user.window.tabs.setCurrentWidget(user.window.fit_tab)
-    QApplication.processEvents()
-    canvas = user.window.fit_tab.agreement.canvas
-    outlier = QPointF(50, user.document.result.predict(frame)[4])
-    user.bot.mouseClick(
-        canvas.viewport(),
-        LEFT,
-        pos=canvas.mapFromScene(canvas.getViewBox().mapViewToScene(outlier)),
-    )
-    user.press("Exclude 1 row")
+    page, predicted = user.page("Trust", "Errors"), user.document.result.predict(frame)[4]
+    user.click_at(page.errors, predicted, 50 - predicted)
+    assert page.advice.text() == "Selected: row 5"
+    page.exclude.click()
+    user.wait()
     assert user.formula == "y = 1 + 2·a" and "28 rows used, 2 excluded" in user.status
     user.press("Restore 2 excluded rows")
     assert "30 rows used" in user.status

@@ -66,9 +66,9 @@ def test_my_formula_from_the_pick_list_beside_the_found_one(user):
     tab.constants.item(1, FIXED).setText("4000")
     user.press("Fit my formula")
     assert user.formula == "y = 5000000·exp(−4000/(T + 273.15))"
-    assert tab.fits.topLevelItemCount() == 3
+    assert len(tab.fits.list.texts()) == 3
     QApplication.processEvents()
-    user.click_item(tab.fits, tab.fits.model().index(0, 0))
+    user.click_item(tab.fits.list, tab.fits.list.model().index(2, 0))
     assert user.formula == found
 
 

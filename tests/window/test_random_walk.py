@@ -4,7 +4,7 @@ import os
 import random
 
 import pytest
-from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
+from PySide6.QtWidgets import QAbstractButton, QApplication, QButtonGroup, QTreeWidgetItemIterator
 from tables import table
 
 from potgui.data.edits import Derive, Exclude, Rename, SetCell, SetRole
@@ -40,9 +40,19 @@ def test_random_walk(user, seed):
         if result := document.workspace.result:
             document.view_cycle(pick.randint(1, len(result.cycles)))
 
+    def turn_page():
+        window.tabs.setCurrentWidget(tab := pick.choice([window.trust_tab, window.explore_tab]))
+        pick.choice(tab.findChild(QButtonGroup).buttons()).click()
+
+    def use_page():
+        user.bot.wait(20)
+        shown = [b for b in window.tabs.findChildren(QAbstractButton) if b.isVisible()]
+        if buttons := [b for b in shown if not b.text().endswith("…")]:  # those open dialogs
+            pick.choice(buttons).click()
+
     def adopt():
-        if fits := document.workspace.comparable:
-            document.adopt(pick.choice(fits))
+        if fits := document.workspace.fits:
+            document.return_to(pick.choice(fits))
 
     commands = window.commands
     moves = [
@@ -52,6 +62,8 @@ def test_random_walk(user, seed):
         *[edit_term] * 4,
         view_cycle,
         adopt,
+        *[turn_page, use_page] * 2,
+        window.terms.origin.click,
         lambda: files.open_files(document, [pick.choice(paths)]),
         lambda: document.set_settings(method=pick.choice(list(METHODS))),
         lambda: document.set_multiply_out(pick.random() < 0.5),

@@ -37,6 +37,7 @@ class CalibratePage(Page):
             "Several readings of one sample, with spaces between, narrow the interval.",
             "Readings",
         )
+        self.readings.setFixedWidth(170)
         self.target, self.others = Label(), Caption()
         self.answer = Label(bold=True, wrap=True)
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -13,10 +13,8 @@ from potgui.analysis.prediction import Band, Input, Predictor, Setting
 from potgui.formula.printing import level_text
 from potgui.gui import theme
 from potgui.gui.chart import Chart, X, Y, show_bars, show_dots, thinned
-from potgui.gui.widgets import with_unit
 
 FINE, COARSE = 400, 60  # points of a curve that stands alone, and of one among several
-WIDE = 400  # pixels
 STEP = 0.3  # half the width of a category's level
 
 
@@ -41,23 +39,35 @@ class Curve(Chart):
         super().__init__(view := PointingView(enableMenu=False))
         view.pointed.connect(self._pointed)
         kinds = "prediction", "confidence"
-        self.edges = [[self.layer(f"{kind} {end}") for end in ("low", "high")] for kind in kinds]
+        unseen = pg.mkPen(None)  # with no pen at all, an edge would have no path to fill from
+        self.edges = [
+            [self.layer(f"{k} {end}", pen=unseen) for end in ("low", "high")] for k in kinds
+        ]
         self.fills = [pg.FillBetweenItem(*pair) for pair in self.edges]
         self.line, self.bars, self.points = map(self.layer, ("formula", "deviation", "rows"))
         self.marker = pg.InfiniteLine()
         for item in (*self.fills, self.marker):
             self.canvas.addItem(item, ignoreBounds=True)
+        for depth, fill in enumerate(self.fills, -2):
+            fill.setZValue(depth)
         self.input: Input
         self.grid = self._places = np.empty(0)
 
     def lay_out(
-        self, predictor: Predictor, one: Input, reach: list[float], heights: np.ndarray
+        self,
+        predictor: Predictor,
+        one: Input,
+        reach: list[float],
+        heights: np.ndarray,
+        is_alone: bool = True,
     ) -> None:
         """For this input, over its range and `reach`. `heights` are the values to make room for."""
+        if one.name != self.accessibleName():
+            self.switches[X].setChecked(False)
+        self.setAccessibleName(one.name)
         problem, self.input = predictor.result.problem, one
-        is_alone = self.width() > WIDE
-        across = self.label(one.name, problem.units.get(one.name))
-        self.show_axes(across, with_unit(problem.target, problem.target_unit) * is_alone)
+        names = (self.label(name, problem.units.get(name)) for name in (one.name, problem.target))
+        self.show_axes(*(name * is_alone for name in names))
         if one.choices:
             self.grid = np.repeat(np.array(one.choices, one.values.dtype), 2)
             self._places = np.add.outer(np.arange(len(one.choices)), [-STEP, STEP]).ravel()

@@ -59,16 +59,19 @@ class CurvesPage(Page):
         for curve, box, one in zip(self.curves, self.boxes, shown, strict=False):
             value = settings[one.name]
             curve.switches[Y].setChecked(self.curves[0].switches[Y].isChecked())
-            curve.lay_out(predictor, one, [] if isinstance(value, str) else [value], heights)
+            curve.lay_out(
+                predictor, one, [] if isinstance(value, str) else [value], heights, len(shown) == 1
+            )
             curve.switches[Y].setVisible(curve.switches[Y].isVisible() and curve is self.curves[0])
-            curve.title.setText(curve.shortened(one.name, 70) + " =")
+            curve.title.setText(curve.shortened(one.name, self.width() // 7))
+            curve.subtitle.setText(predictor.result.problem.units.get(one.name, ""))
             described(box, f"Type a value of {one.name}, or drag in the plot.", one.name)
         self._follow()
 
     def _arrange(self, count: int) -> None:
         while len(self.curves) < count:
             curve, box = Curve(), QLineEdit()
-            box.setFixedWidth(72)
+            box.setFixedWidth(62)
             box.editingFinished.connect(partial(self._typed, curve, box))
             curve.heading.insertWidget(1, box)
             curve.canvas.setCursor(Qt.CursorShape.SizeHorCursor)

@@ -71,7 +71,7 @@ class OptimisePage(Page):
         value, intervals = point.prediction_texts(predictor, best.settings) if best else ("", "")
         missed = best and not best.reached
         self.answer.say("No settings within the bounds give that. Nearest: " * bool(missed) + value)
-        self.intervals.say(intervals and f"{intervals}. Curves and Map now show these settings.")
+        self.intervals.say(intervals and f"{intervals}.\nCurves and Map now show these settings.")
 
     def _edited(self, place: int, column: int, text: str) -> None:
         assert self._predictor

@@ -20,12 +20,11 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
-from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row, with_unit
+from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row
 
 INTERVALS = [
     ("95% interval", "The confidence interval: where the true value lies."),
-    ("One new measurement", "The prediction interval: where 19 new measurements in 20 fall."),
-    ("", "The formula may say nothing about values beyond those that it was fitted to."),
+    ("One new\nmeasurement", "The prediction interval: where 19 new measurements in 20 fall."),
 ]
 
 
@@ -64,9 +63,9 @@ class PredictPage(Page):
             frame = self._with_inputs(predictor)
             self.predictions = predictor.table(replace(self.table, frame=frame))
             outside = int(self.predictions["outside"].sum())
-            facts = [self.table.name, counted(len(frame), "row")]
-            facts += [f"{outside:,} {point.OUTSIDE}"] * bool(outside)
-            self.note.setText(" · ".join(facts) if self.table.name else "Type values in a row.")
+            source = f"{self.table.name} · {counted(len(frame), 'row')}"
+            facts = [source if self.table.name else "Type values in a row"]
+            self.note.setText(" · ".join(facts + [f"{outside:,} {point.OUTSIDE}"] * bool(outside)))
         except PotguiError as error:
             frame = self.predictions = pd.DataFrame()
             self.note.setText(f"{self.table.name}: {error}")
@@ -78,9 +77,9 @@ class PredictPage(Page):
             return cells + _prediction_texts(self.predictions.iloc[place])
 
         names = [*predictor.inputs, problem.target]
-        headings = [(with_unit(name, problem.units.get(name)), "") for name in names] + INTERVALS
-        editable, words = range(len(self._inputs)), [len(headings) - 1]
-        self.sheet.show_lazily(headings, len(frame) + 1, texts, editable, words)
+        headings = [(f"{name}\n{problem.units.get(name, '')}".strip(), "") for name in names]
+        editable = range(len(self._inputs))
+        self.sheet.show_lazily([*headings, *INTERVALS], len(frame) + 1, texts, editable, words=())
 
     def _with_inputs(self, predictor: Predictor) -> pd.DataFrame:
         """A typed row is empty where nothing has been typed; a file must have what is needed."""
@@ -129,8 +128,8 @@ def _prediction_texts(row: pd.Series) -> list[str]:
         return [""] * (1 + len(INTERVALS))
     sure = row["confidence_low"], row["confidence_high"]
     return [
-        to_uncertainty(row["predicted"], (sure[1] - sure[0]) / 4),
+        "outside: " * bool(row["outside"])
+        + to_uncertainty(row["predicted"], (sure[1] - sure[0]) / 4),
         interval_text(*sure),
         interval_text(row["prediction_low"], row["prediction_high"]),
-        point.OUTSIDE * bool(row["outside"]),
     ]
