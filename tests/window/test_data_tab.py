@@ -132,6 +132,7 @@ def test_excluding_rows_in_the_table_and_on_a_plot(user):
     page.exclude.click()
     user.wait()
     assert user.formula == "y = 1 + 2·a" and "28 rows used, 2 excluded" in user.status
+    user.page("Trust", "Errors")
     user.press("Restore 2 excluded rows")
     assert "30 rows used" in user.status
 
