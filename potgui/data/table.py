@@ -62,6 +62,15 @@ class AmbiguousFile(PotguiError):
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a column stands when its source is opened in a spreadsheet."""
+
+    columns: tuple[int, ...]  # from 0; two if a day and a time were joined
+    is_percent: bool = False  # the cells say 45%, which a spreadsheet holds as 0.45
+    is_clock: bool = False  # times with no day
+
+
+@dataclass(frozen=True)
 class Reading:
     """Where a table came from, and what was decided on the way."""
 
@@ -73,6 +82,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()
+    places: tuple[Place, ...] = ()  # in the frame's order, so that they outlive a rename
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,48 +2,42 @@
 
 from __future__ import annotations
 
-from potgui.export.names import identifiers
+from potgui.export.function import Function
+from potgui.export.names import PYTHON_KEYWORDS, in_python
 from potgui.formula.printing import Notation
-from potgui.formula.tree import FUNCTIONS, Expr, column_names, summands
+from potgui.formula.tree import FUNCTIONS, Expr
 from potgui.learn.problem import Problem
 
 _WORDS = {name: f"np.{getattr(function, '__name__', name)}" for name, function in FUNCTIONS.items()}
 
 
 def python_module(formula: Expr, problem: Problem) -> str:
-    used = set(column_names(formula))
-    names = identifiers([name for name in problem.columns if name in used], {"np", "float", "str"})
+    function = Function(formula, problem, {*PYTHON_KEYWORDS, "np", "float", "str"}, in_python)
+    names = function.names
     notation = Notation(
         name=names.__getitem__,
         level=lambda node: f"np.where({names[node.name]} == {node.level!r}, 1.0, 0.0)",
         words={**_WORDS, "pi": "np.pi"},
     )
-    first, *rest = summands(formula)
+    known = "".join(
+        f" * np.where(np.isin({name}, {list(each.levels)!r}), 1.0, np.nan)"
+        for name, each in function.categories.items()
+    )
     lines = [
         '"""A formula fitted by potgui."""',
         "",
         "import numpy as np",
         "",
         "",
-        f"def predict({', '.join(names.values())}):",
-        f"    # Returns {_described(problem.target, problem)}",
-        *(_argument(identifier, name, problem) for name, identifier in names.items()),
+        f"def predict({', '.join(function.arguments)}):",
+        *(f"    # {comment}" for comment in function.comments()),
+        *(
+            f"    {name} = np.asarray({name}, dtype={'str' if each.is_text else 'float'})"
+            for name, each in function.arguments.items()
+        ),
+        *(f"    {name} = {value}" for name, value in function.assignments(notation)),
         "    return (",
-        f"        {notation.write(first)}",
-        *(f"        {notation.signed(term)}" for term in rest),
-        "    )",
+        *(f"        {term}" for term in function.terms(notation)),
+        f"    ){known}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _argument(identifier: str, name: str, problem: Problem) -> str:
-    values = problem.columns[name]
-    if values.dtype == object:
-        return f"    {identifier} = np.asarray({identifier}, dtype=str)  # {name!r}"
-    fitted = f"fitted from {values.min():.10g} to {values.max():.10g}"
-    converted = f"{identifier} = np.asarray({identifier}, dtype=float)"
-    return f"    {converted}  # {_described(name, problem)}, {fitted}"
-
-
-def _described(name: str, problem: Problem) -> str:
-    return repr(name) + (f" in {problem.units[name]!r}" if name in problem.units else "")

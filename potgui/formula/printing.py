@@ -53,6 +53,12 @@ def is_atom(expr: Expr) -> bool:
     return isinstance(expr, Column | Level | Call)
 
 
+def is_compound(divisors: list[Expr]) -> bool:
+    """Whether they need brackets after a slash."""
+    first, *rest = divisors
+    return bool(rest or isinstance(first, Product) or as_quotient(first)[1])
+
+
 def exact(number: Number) -> str:
     return repr(number.value)
 
@@ -83,17 +89,20 @@ class Notation:
     number: Callable[[Number], str] = exact
     words: Mapping[str, str] = field(default_factory=dict)  # respelled functions, and pi
     times: str = "*"
+    over: str = "/"
     minus: str = "-"
     raised: str = "**"
     superscripts: bool = False
 
     def write(self, expr: Expr) -> str:
         if is_negative(expr):
-            return self.minus + self._factor(negate(expr))
+            return self._negative(negate(expr))
         above, below = as_quotient(expr)
         if below or isinstance(expr, Product):
             top, bottom = (self.times.join(map(self._factor, part)) for part in (above, below))
-            return top + ("" if not below else f"/{bottom}" if len(below) == 1 else f"/({bottom})")
+            if not below:
+                return top
+            return top + self.over + (f"({bottom})" if is_compound(below) else bottom)
         match expr:
             case Number():
                 return self.words.get("pi", "pi") if expr == PI else self.number(expr)
@@ -103,10 +112,8 @@ class Notation:
                 return self.level(expr)
             case Sum((first, *rest)):
                 return " ".join([self.write(first), *map(self.signed, rest)])
-            case Power(base, Number(int(times))) if self.superscripts:
-                return self._atom(base) + str(times).translate(_RAISED)
             case Power(base, exponent):
-                return self._atom(base) + self.raised + self._atom(exponent)
+                return self._power(base, exponent)
             case Call(function, argument):
                 return f"{self.words.get(function, function)}({self.write(argument)})"
         raise TypeError(type(expr))
@@ -116,6 +123,14 @@ class Notation:
         if is_negative(term):
             return f"{self.minus} {self._factor(negate(term))}"
         return f"+ {self.write(term)}"
+
+    def _negative(self, size: Expr) -> str:
+        return self.minus + self._factor(size)
+
+    def _power(self, base: Expr, exponent: Expr) -> str:
+        if self.superscripts and isinstance(exponent, Number) and isinstance(exponent.value, int):
+            return self._atom(base) + str(exponent.value).translate(_RAISED)
+        return self._atom(base) + self.raised + self._atom(exponent)
 
     def _factor(self, expr: Expr) -> str:
         return f"({self.write(expr)})" if isinstance(expr, Sum) else self.write(expr)

@@ -17,7 +17,7 @@ from potgui.data.reading.layout import Section, find_table, no_rows
 from potgui.data.reading.names import distinct, name_columns
 from potgui.data.reading.report import Progress, Report, quoted, spell_lines
 from potgui.data.reading.summaries import find_summaries
-from potgui.data.table import DECIMALS, SEPARATORS, Question, Reading, ReadOptions, Table
+from potgui.data.table import DECIMALS, SEPARATORS, Place, Question, Reading, ReadOptions, Table
 
 _MOST_COLUMN_NOTES = 10
 _MINUTES_FIRST = re.compile(r"(?i)(?<![:\w])(mm?|min):(ss?|sec)\b")  # a header's word on 12:30
@@ -30,6 +30,16 @@ class _Named:
     unit: str
     cells: Cells
     column: Column
+    time_place: int | None = None  # of the times that were joined to these days
+
+    def in_sheet(self, first_column: int) -> Place:
+        places = [at for at in (self.place, self.time_place) if at is not None]
+        moments = self.column.moments
+        return Place(
+            tuple(first_column + at for at in places),
+            is_percent=self.column.unit == "%",
+            is_clock=moments is not None and not moments.has_days,
+        )
 
 
 def assemble(grid: Grid, asked: ReadOptions, name: str, progress: Progress) -> Table:
@@ -80,6 +90,7 @@ def assemble(grid: Grid, asked: ReadOptions, name: str, progress: Progress) -> T
     reading = Reading(
         (), asked, used, summary, grid.raw_lines, grid.sheets,
         tuple(report.questions), tuple(report.notes),
+        tuple(each.in_sheet(grid.first_column) for each in named),
     )  # fmt: skip
     return Table(
         pd.DataFrame({key: each.column.values for key, each in by_name.items()}, copy=False),
@@ -133,7 +144,8 @@ def _with_days_and_times_joined(named: list[_Named]) -> list[_Named]:
                     continue  # days without a time would be lost
                 marks = time.column.marks | day.column.marks
                 column = replace(day.column, moments=days.at(clock), marks=marks)
-                joined[-1] = replace(day, name=f"{last.name} {each.name}".strip(), column=column)
+                name = f"{last.name} {each.name}".strip()
+                joined[-1] = replace(day, name=name, column=column, time_place=time.place)
                 break
         else:
             joined.append(each)

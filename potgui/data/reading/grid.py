@@ -33,6 +33,7 @@ class Grid:
     settled: ReadOptions  # what cutting the source has decided
     blocks: list[Block] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
+    first_column: int = 0  # rows leave out the empty columns at the left of a sheet
 
 
 def pattern_within(rows: Sequence[Row], asked: ReadOptions) -> Pattern:

@@ -47,18 +47,20 @@ def sheet_grid(file: BinaryIO, asked: ReadOptions, progress: Progress) -> Grid:
         raise PotguiError(f"There is no sheet {quoted(asked.sheet)}. The sheets are {listed}.")
     visible = [sheet.name for sheet in found if sheet.visible == SheetVisibleEnum.Visible]
     tried = [asked.sheet] if asked.sheet is not None else visible or names
-    best: tuple[int, str, list[Row]] = (-1, "", [])
+    best: tuple[int, str, list[Row], int] = (-1, "", [], 0)
     for name in tried:
         with _blaming_the_workbook():
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         rows = list(_rows(sheet, progress))
-        best = max(best, (_rank(rows), name, rows), key=lambda found: found[0])
+        left = sheet.start[1] if sheet.start else 0
+        best = max(best, (_rank(rows), name, rows, left), key=lambda found: found[0])
         if best[0] == _A_TABLE:
             break
-    _, name, rows = best
+    _, name, rows, left = best
     raw_lines = tuple("\t".join(row.cells).rstrip("\t") for row in rows[:RAW_LINES])
     settled = replace(asked, sheet=name, separator=None, encoding=None)
-    return Grid(rows, pattern_within(rows, asked), raw_lines, settled, sheets=names)
+    pattern = pattern_within(rows, asked)
+    return Grid(rows, pattern, raw_lines, settled, sheets=names, first_column=left)
 
 
 _NO_NUMBERS, _SOME_NUMBERS, _A_COLUMN, _A_TABLE = range(4)

@@ -57,5 +57,5 @@ def test_python_takes_the_used_inputs_in_the_tables_order(tmp_path):
 
 
 def test_an_unknown_format_lists_the_known_ones():
-    with pytest.raises(potgui.PotguiError, match="text, python, sympy"):
+    with pytest.raises(potgui.PotguiError, match="text, latex, mathml"):
         potgui.fit(table("x")).export("cobol")
