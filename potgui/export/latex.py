@@ -113,11 +113,12 @@ def _character(c: str) -> str:
         return c
     if _GREEK.match(c):
         return f"{{\\{greek_name(c)}}}"
-    base, *rest = plain = unicodedata.normalize("NFKD", c)
+    plain = unicodedata.normalize("NFKD", c)
+    base, marks = plain[0], plain[1:]
     if plain == c:
         return ""
-    if len(rest) == 1 and rest[0] in _ACCENTS:
-        return _character(base) and f"\\{_ACCENTS[rest[0]]}{{{_character(base)}}}"
+    if marks in _ACCENTS:
+        return _character(base) and f"\\{_ACCENTS[marks]}{{{_character(base)}}}"
     parts = [_character(part) for part in plain]
     script = {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(c).split(" ")[0])
     whole = "".join(parts) if all(parts) else ""

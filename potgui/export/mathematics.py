@@ -89,7 +89,7 @@ class Mathematics(ABC):
                 rows.append((left, [self.words(f" in {meaning}")]))
             else:
                 rows.append((left, [self.sign("="), self.write(meaning)]))
-        return [(left, self.row(*right)) for left, right in rows]
+        return [(left, "".join(right)) for left, right in rows]
 
     def write(self, expr: Expr, inline: bool = False) -> str:
         """`inline` writes a quotient with a slash, as in an exponent."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import html
 import struct
+import threading
 import zlib
 from xml.etree import ElementTree
 
@@ -17,22 +17,23 @@ MARGIN, LEADING = SIZE / 4, SIZE / 2
 DOTS_PER_INCH = 600
 MOST_TERMS = 200  # fill several pages
 MOST_PIXELS = 100_000_000
+_ONE_AT_A_TIME = threading.Lock()  # ziamath reads its font through one shared file position
 
 
 def svg_picture(formula: Expr, problem: Problem, digits: int | None = None) -> str:
-    return ElementTree.tostring(_drawing(formula, problem, digits), encoding="unicode")
+    with _ONE_AT_A_TIME:
+        return ElementTree.tostring(_drawing(formula, problem, digits), encoding="unicode")
 
 
 def png_picture(formula: Expr, problem: Problem, digits: int | None = None) -> bytes:
     import resvg_py
 
-    drawing, zoom = _drawing(formula, problem, digits), DOTS_PER_INCH / 96
-    if float(drawing.attrib["width"]) * float(drawing.attrib["height"]) * zoom**2 > MOST_PIXELS:
+    text, zoom = svg_picture(formula, problem, digits), DOTS_PER_INCH / 96
+    size = ElementTree.fromstring(text).attrib
+    if float(size["width"]) * float(size["height"]) * zoom**2 > MOST_PIXELS:
         raise PotguiError("The formula is too large for a PNG. Use SVG.")
-    text = ElementTree.tostring(drawing, encoding="unicode")
-    return _with_resolution(
-        resvg_py.svg_to_bytes(text, background="white", zoom=zoom, skip_system_fonts=True)
-    )
+    png = resvg_py.svg_to_bytes(text, background="white", zoom=zoom, skip_system_fonts=True)
+    return _with_resolution(png)
 
 
 def _drawing(formula: Expr, problem: Problem, digits: int | None) -> ElementTree.Element:
@@ -47,8 +48,10 @@ def _drawing(formula: Expr, problem: Problem, digits: int | None) -> ElementTree
     width, top = 0.0, MARGIN
     for left, right in MathML().lines(formula, problem, digits):
         # The empty name keeps a leading + or − an operator with space around it.
-        line = ziamath.Math(math_element((left or "<mi/>") + right), size=SIZE)
-        for letter in html.unescape(left + right):
+        markup = ElementTree.fromstring(math_element((left or "<mi></mi>") + right))
+        text = "".join(markup.itertext())
+        line = ziamath.Math(markup, size=SIZE)  # given a string, it would unescape a name's <b>
+        for letter in text:
             if not line.font.glyphindex(letter):
                 raise PotguiError(
                     f"The picture's font has Latin, Greek and Cyrillic letters, but no “{letter}”. "

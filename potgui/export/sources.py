@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from potgui.data.values import column_values, date_origins
+from potgui.data.values import source_names
 from potgui.formula.tree import Expr, column_names
 from potgui.learn.problem import Problem
 
@@ -39,22 +38,15 @@ def steps(formula: Expr, problem: Problem) -> dict[str, Expr]:
 
 def inputs(formula: Expr, problem: Problem) -> list[Input]:
     """The source's own columns that the formula needs, in the table's order."""
-    derived, frame = steps(formula, problem), problem.table.frame
-    used = {name for expr in (formula, *derived.values()) for name in column_names(expr)}
-    names = [name for name in frame.columns if name in used and name not in derived]
-    unfitted = [name for name in names if name not in problem.columns]
-    origins = {**date_origins(frame, unfitted), **problem.origins}
-    columns = dict(problem.columns)
-    for name, values in column_values(frame, unfitted, origins).items():
-        columns[name] = values[problem.rows]
-    return [_input(name, columns[name], origins, problem) for name in names]
+    used = set(source_names(column_names(formula), problem.derived))
+    return [described(name, problem) for name in problem.table.frame.columns if name in used]
 
 
-def _input(
-    name: str, values: np.ndarray, origins: Mapping[str, pd.Timestamp], problem: Problem
-) -> Input:
-    origin = origins.get(name)
+def described(name: str, problem: Problem) -> Input:
+    column = problem.table.frame[name]
+    origin = problem.origins.get(name, column.min()) if column.dtype.kind == "M" else None
     unit = problem.units.get(name) if origin is None else f"s since {origin}"
-    levels = tuple(node.level for node in problem.levels if node.name == name)
-    span = None if levels else (float(np.nanmin(values)), float(np.nanmax(values)))
-    return Input(name, unit, levels, span, origin)
+    if levels := tuple(node.level for node in problem.levels if node.name == name):
+        return Input(name, unit, levels, None, origin)
+    values = problem.column(name)
+    return Input(name, unit, (), (float(np.nanmin(values)), float(np.nanmax(values))), origin)

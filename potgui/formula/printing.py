@@ -68,7 +68,7 @@ def rounded(number: Number) -> str:
     digits = number.digits or (3 if number.free else 12)  # a candidate's constants are rough
     text = f"{float(number.value):.{digits}g}"
     if "e+" in text and abs(float(number.value)) < 1e7:
-        return f"{float(number.value):.0f}"
+        return f"{float(text):.0f}"
     mantissa, _, exponent = text.partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 

@@ -1,0 +1,193 @@
+"""A report in one HTML file, with no scripts and no outside resources."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from potgui.analysis import constants, diagnostics, near_copies, statistics
+from potgui.analysis.form import lettered, named_formula
+from potgui.analysis.prediction import Predictor
+from potgui.analysis.uncertainty import Statistics, to_uncertainty
+from potgui.analysis.validation import Validation
+from potgui.data.dataset import Edit
+from potgui.data.roles import Role
+from potgui.documents import page
+from potgui.documents.figures import figures, is_weighted, shown_rows
+from potgui.documents.tables import left_out
+from potgui.documents.wording import listed, methods_paragraph, number, program, settings_rows
+from potgui.export.mathml import MathML
+from potgui.export.sources import Input, described, inputs, steps
+from potgui.formula.tree import Expr, column_names
+from potgui.learn.problem import Problem
+from potgui.result import Result
+
+MOST_ROWS_LISTED = 100
+LACK_OF_FIT = 0.01  # a p below this is worth a warning
+
+
+def html_report(
+    result: Result,
+    digits: int | None = None,
+    validation: Validation | None = None,
+    edits: Sequence[Edit] = (),
+) -> bytes:
+    """`validation` is a finished cross-validation, and `edits` are those of the dataset."""
+    problem, predictor = result.problem, Predictor(result)
+    rows, quality = diagnostics(result, predictor.fit), statistics(result, predictor.fit)
+    shown = len(shown_rows(rows))
+    remarks = [f"The plots show {shown:,} of the rows, the worst included."] * (shown < len(rows))
+    remarks += ["Rings mark outliers."] * bool(rows["outlier"].any())
+    origin = [problem.table.name, result.rows_summary, program(), date.today().isoformat()]
+    parts = [
+        page.paragraph(" · ".join(filter(None, origin)), quiet=True),
+        _equation(result.formula, problem, digits),
+        page.paragraph(result.units_summary, quiet=True),
+        page.section("Worth checking", page.bullets(_warnings(result, rows, quality))),
+        page.section("Constants", *_constants(result, predictor)),
+        page.section("How well it fits", *_quality(result, quality, validation)),
+        page.section(
+            "Plots",
+            page.figures(figures(predictor, rows)),
+            page.paragraph(" ".join(remarks), quiet=True),
+        ),
+        page.section("Data", *_data(result, edits)),
+        page.section("Settings", page.facts(settings_rows(result))),
+        page.section("Methods", page.paragraph(methods_paragraph(result, validation))),
+        page.section("At full precision", *map(page.paragraph, result.export().splitlines())),
+    ]
+    return page.page(f"A formula for {problem.target}", parts).encode()
+
+
+def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool = True) -> str:
+    """With its legend, if `whole`."""
+    equations: list[list[str]] = []
+    for left, right in MathML().lines(formula, problem, digits, length=0):
+        if left:
+            equations.append([])
+        # The empty name keeps a leading + or − an operator with space around it.
+        equations[-1].append((left or "<mi></mi>") + right)
+    return "\n".join(map(page.formula, equations if whole else equations[:1]))
+
+
+def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[str]:
+    said = [*result.notes, *map(str, near_copies(result))]
+    if len(outliers := rows.index[rows["outlier"]]):
+        said.append(f"Far from the formula, and still in the fit: {_rows(outliers)}.")
+    if len(influential := rows.index[rows["influential"]]):
+        said.append(f"The constants lean heavily on {_rows(influential)}.")
+    if quality.lack_of_fit < LACK_OF_FIT:
+        said.append("The formula misses the replicates by more than their scatter (lack of fit).")
+    return said
+
+
+def _constants(result: Result, predictor: Predictor) -> list[str]:
+    table = constants(result, fit=predictor.fit)
+    errors = table["std_error"].astype(float).tolist()
+
+    def to_errors(key: str) -> list[str]:
+        return list(map(to_uncertainty, table[key], errors))
+
+    ends = zip(to_errors("low"), to_errors("high"), errors, strict=True)
+    columns = {
+        "Constant": list(table["name"]),
+        "Term": list(table["term"]),
+        "Value": to_errors("value"),
+        "Standard error": [to_uncertainty(e, e) if e else "" for e in errors],
+        "95% interval": [f"{a} to {b}" if 0 < e < math.inf else "" for a, b, e in ends],
+        "Unit": list(table["unit"]),
+        "p-value": list(map(_chance, table["p"])),
+    }
+    caveat = "The same rows chose the terms, so the true uncertainty is larger than this."
+    return [
+        _equation(lettered(named_formula(result)), result.problem, None, whole=False),
+        page.table(columns, words=["Constant", "Term", "Unit"]),
+        page.paragraph(caveat * result.is_searched, quiet=True),
+    ]
+
+
+def _quality(result: Result, quality: Statistics, validation: Validation | None) -> list[str]:
+    unit = result.problem.units.get(result.problem.target, "")
+    decimals = len(result.r_squared_text.partition(".")[2])
+    rows = {"R²": result.r_squared_text, "RMSE": f"{result.rmse_text} {unit}"}
+    if quality.freedom:
+        is_relative = result.model.errors == "relative"
+        scatter = (
+            f"{number(100 * quality.deviation)}%"
+            if is_relative
+            else f"{number(quality.deviation)} {unit}"
+        )
+        rows["Adjusted R²"] = f"{quality.adjusted_r_squared:.{decimals}f}"
+        rows["Residual standard deviation"] = scatter
+    rows["Held-out RMSE"] = "not cross-validated"
+    if validation:
+        rows["Held-out RMSE"] = (
+            f"{number(validation.rmse)} {unit}".strip()
+            + f", holding out {validation.hold_out}"
+            + "; optimistic" * validation.optimistic
+        )
+        rows["Held-out R²"] = f"{validation.r_squared:.{decimals}f}"
+    anova = quality.anova
+    titles = {"sum_of_squares": "Sum of squares", "mean_square": "Mean square", "F": "F"}
+    columns = {
+        "Analysis of variance": list(anova.index),
+        "Freedom": [f"{count:,}" for count in anova["freedom"]],
+        **{t: ["" if math.isnan(v) else number(v, 4) for v in anova[k]] for k, t in titles.items()},
+        "p-value": list(map(_chance, anova["p"])),
+    }
+    return [
+        page.facts(rows),
+        page.table(columns, words=["Analysis of variance"]),
+        page.paragraph("The sums of squares are weighted." * is_weighted(result), quiet=True),
+    ]
+
+
+def _data(result: Result, edits: Sequence[Edit]) -> list[str]:
+    problem, reading = result.problem, result.problem.table.reading
+    reasons, used = left_out(problem), column_names(result.formula)
+    needed = inputs(result.formula, problem)
+    needed += [described(name, problem) for name in steps(result.formula, problem)]
+    files = [str(path) for path in reading.paths] if reading else []
+    changes = Counter(edit.label for edit in edits)
+    rows = {
+        "Source": listed(files) or problem.table.name or "a table given in Python",
+        "Read as": " ".join([f"{reading.summary}.", *reading.notes]) if reading else "",
+        "Changed since": listed(
+            label + f" ({n:,} times)" * (n > 1) for label, n in changes.items()
+        ),
+        "Rows fitted": f"{len(problem):,} of {len(reasons):,}",
+        **{
+            f"Left out: {reason}": _rows(np.flatnonzero(reasons == reason))
+            for reason in filter(None, pd.unique(reasons))
+        },
+        "Inputs not needed": listed(n for n in problem.columns if n not in used),
+        "Ignored columns": listed(problem.roles.having(Role.IGNORED)),
+    }
+    columns = {
+        "Input": [each.name for each in needed],
+        "Fitted over": list(map(_extent, needed)),
+        "Unit": [each.unit or "" for each in needed],
+    }
+    caveat = "Outside these ranges the formula is untested. " * bool(needed)
+    return [
+        page.facts(rows),
+        page.table(columns, words=list(columns)),
+        page.paragraph(f"{caveat}Rows count from the first row of data.", quiet=True),
+    ]
+
+
+def _extent(each: Input) -> str:
+    return " to ".join(number(end, 6) for end in each.span) if each.span else listed(each.levels)
+
+
+def _rows(places: pd.Index | np.ndarray) -> str:
+    return "row" + "s" * (len(places) > 1) + f" {listed(places + 1, MOST_ROWS_LISTED)}"
+
+
+def _chance(p: float) -> str:
+    return "" if math.isnan(p) else "< 0.0001" if p < 1e-4 else number(p, 2)

@@ -1,0 +1,80 @@
+"""What an export will hold. It is made off the window's thread, and the latest wish wins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import pandas as pd
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFontDatabase, QImage, QPixmap
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QStackedWidget
+
+from potgui.gui.document import Document
+from potgui.gui.jobs import Job, SingleJob
+from potgui.gui.notice import Notice
+from potgui.gui.widgets import Hint, described
+
+Content = str | bytes | pd.DataFrame  # bytes are a PNG
+LONGEST = 50_000  # characters; more are slow to lay out
+PICTURE_ZOOM = 1.25  # of its size on paper
+
+
+class ExportPreview(QStackedWidget):
+    settled = Signal(bool)  # whether the export can be made
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.text = described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name="Preview")
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, margin=8)
+        self.picture.setStyleSheet("background: white")
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setWidget(self.picture)
+        self.hint = Hint()
+        for page in (self.text, self._scroller, self.hint):
+            self.addWidget(page)
+        self._document = document
+        self._waiting: Callable[[], Content] | None = None
+        self.is_busy = False
+
+    def make(self, content: Callable[[], Content]) -> None:
+        if self.is_busy:
+            self._waiting = content
+            return
+        self.is_busy, self._waiting = True, None
+        job = SingleJob(self._document, lambda _: content())  # which waits for it on closing
+        job.delivered.connect(self._show)
+        job.failed.connect(self._show)
+        job.finished.connect(job.deleteLater)
+        job.start()
+
+    def _show(self, job: Job, content: Content | Exception) -> None:
+        self.is_busy = False
+        if self._waiting:
+            self.make(self._waiting)
+            return
+        if isinstance(content, Exception):
+            self.hint.setText(Notice.of(content).text)
+            self.setCurrentWidget(self.hint)
+        elif isinstance(content, bytes):
+            self._show_picture(QImage.fromData(content))
+        else:
+            text = (
+                content if isinstance(content, str) else content.to_string(index=False, na_rep="")
+            )
+            # Code and tables are read by their lines; a formula or a paragraph is one long line.
+            wraps = isinstance(content, str) and not text.endswith("\n")
+            Mode = QPlainTextEdit.LineWrapMode
+            self.text.setLineWrapMode(Mode.WidgetWidth if wraps else Mode.NoWrap)
+            self.text.setPlainText(text[:LONGEST] + "…" * (len(text) > LONGEST))
+            self.setCurrentWidget(self.text)
+        self.settled.emit(not isinstance(content, Exception))
+
+    def _show_picture(self, image: QImage) -> None:
+        natural = PICTURE_ZOOM * image.width() * 96 / (image.dotsPerMeterX() * 0.0254)
+        width = min(natural, self.width() - 40) * self.devicePixelRatioF()
+        smooth = Qt.TransformationMode.SmoothTransformation
+        picture = QPixmap.fromImage(image.scaledToWidth(round(width), smooth))
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        self.picture.setPixmap(picture)
+        self.setCurrentWidget(self._scroller)

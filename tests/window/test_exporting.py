@@ -1,0 +1,185 @@
+import io
+from xml.etree.ElementTree import fromstring
+
+import numpy as np
+import pandas as pd
+import pyqtgraph as pg
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPalette
+from PySide6.QtWidgets import QApplication, QFileDialog
+from tables import table
+
+from potgui.gui import theme
+from potgui.gui.export_dialog import KINDS, ExportDialog
+from potgui.gui.plot_export import PlotMenu, plot_png, plot_svg
+from potgui.gui.plot_numbers import plotted_numbers
+from potgui.gui.scatter_plots import Scatter
+
+
+@pytest.fixture(autouse=True)
+def empty_clipboard(qapp):
+    yield
+    qapp.clipboard().clear()
+
+
+@pytest.fixture
+def save_as(monkeypatch):
+    return lambda path: monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_: (str(path), "")
+    )
+
+
+@pytest.fixture
+def panel(user):
+    user.fitted(table("2 + 3*a*b", rows=40).to_csv(index=False))
+    dialog = ExportDialog(user.window, user.document)
+    dialog.show()
+    return dialog.panel
+
+
+def choose(user, panel, kind):
+    (item,) = panel.kinds.findItems(KINDS[kind].title, Qt.MatchFlag.MatchEndsWith)
+    user.click_item(panel.kinds, panel.kinds.indexFromItem(item))
+    return previewed(user, panel)
+
+
+def previewed(user, panel):
+    user.bot.waitUntil(lambda: not panel.preview.is_busy)
+    return panel.preview.text.toPlainText()
+
+
+def click(user, button):
+    user.bot.mouseClick(button, Qt.MouseButton.LeftButton)
+    user.wait()
+
+
+def test_every_kind_has_a_preview_and_saves(user, panel, save_as, tmp_path):
+    for kind, format in KINDS.items():
+        choose(user, panel, kind)
+        assert panel.preview.currentWidget() is not panel.preview.hint, panel.preview.hint.text()
+        save_as(tmp_path / kind)
+        click(user, panel.save)
+        assert (tmp_path / f"{kind}{format.suffix}").stat().st_size, panel.outcome.text()
+    assert (tmp_path / "c.c").read_text() == user.document.result.export("c")
+
+
+def test_the_preview_follows_the_options_and_is_what_is_copied(user, panel):
+    choose(user, panel, "excel")
+    assert panel.options.cells.isVisible() and not panel.options.digits.isVisible()
+    panel.options.first_row.setValue(7)
+    panel.options.cells.item(0, 0).setText("?")
+    previewed(user, panel)
+    assert "such as B" in panel.preview.hint.text() and not panel.copy.isEnabled()
+    panel.options.cells.item(0, 0).setText("F")
+    assert "F7" in (shown := previewed(user, panel)) and "B7" in shown
+    click(user, panel.copy)
+    assert QApplication.clipboard().text() == shown and panel.outcome.text() == "Copied."
+
+
+def test_pictures_and_equations_go_on_the_clipboard_as_such(user, panel):
+    choose(user, panel, "png")
+    click(user, panel.copy)
+    assert QApplication.clipboard().image().width() > 500
+    choose(user, panel, "mathml")
+    click(user, panel.copy)
+    assert QApplication.clipboard().mimeData().hasFormat("application/mathml+xml")
+    assert QApplication.clipboard().text().startswith("<math ")
+
+
+def test_saving_replaces_neither_the_source_nor_a_file_that_was_not_named(user, panel, save_as):
+    (source,) = user.document.data.table.reading.paths
+    (other := source.with_name("other.csv")).write_text("mine")
+    before = source.read_bytes()
+    choose(user, panel, "predictions")
+    for typed, said in {source: "source file", other.with_suffix(""): "exists already"}.items():
+        save_as(typed)
+        click(user, panel.save)
+        assert said in panel.outcome.text()
+    assert source.read_bytes() == before and other.read_text() == "mine"
+
+
+def test_without_a_formula_the_dialog_says_so(user, panel):
+    user.document.undo()
+    previewed(user, panel)
+    assert "Fit a formula" in panel.preview.hint.text() and not panel.save.isEnabled()
+
+
+def test_a_plots_menu_copies_and_saves(user, save_as, tmp_path):
+    user.fitted(table("2 + 3*a*b", rows=40).to_csv(index=False))
+    plot = next(each for each in user.window.findChildren(Scatter) if each.isVisible())
+    menu = plot.findChild(PlotMenu) or PlotMenu(plot.canvas, plot.title.text)
+    spot, reason = QPoint(50, 50), QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(plot.canvas.viewport(), QContextMenuEvent(reason, spot, spot))
+    assert menu.isVisible()
+    menu.close()
+    actions = {action.text(): action for action in menu.actions()}
+    actions["Copy Picture (PNG)"].trigger()
+    assert QApplication.clipboard().image().width() > 4 * plot.canvas.width()
+    save_as(tmp_path / "plot")
+    actions["Save Numbers (CSV)…"].trigger()
+    user.wait()
+    saved = pd.read_csv(io.BytesIO((tmp_path / "plot.csv").read_bytes()))
+    assert list(saved["measured y"]) == pytest.approx(user.document.result.problem.y)
+
+
+@pytest.fixture
+def canvas(qtbot):
+    qtbot.addWidget(canvas := pg.PlotWidget())
+    canvas.resize(300, 200)
+    canvas.show()
+    return canvas
+
+
+def test_a_dark_plot_prints_as_dark_ink_on_white(qapp, canvas):
+    light, dark = qapp.palette(), QPalette(QColor("#303030"))
+    dark.setColor(QPalette.ColorRole.Text, QColor("#eeeeee"))
+    qapp.setPalette(dark)
+    try:
+        canvas.setBackground(theme.paper())
+        canvas.plot([0, 1], [0, 1], pen=pg.mkPen(theme.ink(), width=2))
+        canvas.plot([0, 1], [1, 0.5], pen=pg.mkPen(theme.accent(), width=2))
+        image, drawing = QImage.fromData(plot_png(canvas, "t")), plot_svg(canvas, "a <b> & c")
+    finally:
+        qapp.setPalette(light)
+    across = [image.pixelColor(image.width() // 2, y).name() for y in range(image.height())]
+    assert across.count("#ffffff") > 0.8 * len(across)
+    assert across.count("#000000") > 10 and across.count("#0072b2") > 10  # two pixels, magnified
+    assert fromstring(drawing).find("{*}title").text == "a <b> & c" and b"#0072b2" in drawing
+
+
+def test_numbers_are_read_from_every_kind_of_item(canvas):
+    canvas.setLabels(bottom="T &lt;K&gt;", left="k")
+    x = np.array([1.0, 2.0])
+    image = pg.ImageItem(np.array([[7.0], [8.0]]))
+    image.setRect(10, 20, 4, 2)
+    for item in (
+        pg.FillBetweenItem(pg.PlotCurveItem(x, x + 1), pg.PlotCurveItem(x, x - 1)),
+        pg.ErrorBarItem(x=x, y=x, top=x, bottom=x / 2),
+        pg.BarGraphItem(x=x, height=[-3, 4], width=0.5),
+        pg.InfiniteLine(1),
+        image,
+    ):
+        canvas.addItem(item)
+    numbers = plotted_numbers(canvas).set_index("series")
+    assert numbers.loc["band 1", ["k low", "k high"]].to_numpy().tolist() == [[0, 2], [1, 3]]
+    assert numbers.loc["error bars 2", ["k low", "k high"]].to_numpy().tolist() == [
+        [0.5, 2],
+        [1, 4],
+    ]
+    assert numbers.loc["bars 3", ["T <K>", "k"]].to_numpy().tolist() == [[1, -3], [2, 4]]
+    assert numbers.loc["map 4", ["T <K>", "k", "value"]].to_numpy().tolist() == [
+        [11, 21, 7],
+        [13, 21, 8],
+    ]
+
+
+def test_numbers_undo_a_log_axis_and_name_the_bars(canvas):
+    canvas.plot([1, 2], [10, 1000], name="decay")
+    canvas.setLogMode(y=True)
+    assert plotted_numbers(canvas).to_numpy().tolist() == [["decay", 1, 10], ["decay", 2, 1000]]
+    canvas.clear()
+    canvas.setLogMode(y=False)
+    canvas.addItem(pg.BarGraphItem(x0=0, y=[0, 1], height=0.7, width=[5, -2]))
+    canvas.getAxis("left").setTicks([[(0, "a·b"), (1, "c")]])
+    assert plotted_numbers(canvas)[["y", "x"]].to_numpy().tolist() == [["a·b", 5], ["c", -2]]
