@@ -23,7 +23,7 @@ from potgui.formula.printing import TEXT, quoted
 from potgui.formula.tree import Column, add
 from potgui.result import Result
 
-MOST_CELLS = 1_500_000  # take about half a minute to write, and are far within a sheet's rows
+MOST_CELLS = 1_500_000  # take about ten seconds to write, and are far within a sheet's rows
 ADDED = ("predicted", "residual", "left out")
 FIRST_CONSTANT = 6  # the row, from 1
 _ROW = "\0"  # stands for the row's number; no text in a formula has control characters

@@ -94,7 +94,11 @@ class CellWriter:
             for each in gappy
             for cell in self._cells(each.name)
         ]
-        return self._call("IF", self._call("AND", *filled), text, "NA()") if filled else text
+        if not filled:
+            return text
+        return self._call(
+            "IF", self._call("AND", *filled) if filled[1:] else filled[0], text, "NA()"
+        )
 
     def _cells(self, name: str) -> list[str]:
         return [f"{letters(column)}{self._row}" for column in self._places[name].columns]
@@ -117,8 +121,10 @@ class CellWriter:
 
     def _level(self, node: Level) -> str:
         value = self._value(node.name)
-        if isinstance(node.level, str):  # = would ignore capitals
-            test = self._call("EXACT", value, self._text(node.level))
+        if isinstance(node.level, str):
+            # = would ignore capitals, and the cell may have spaces that the reader dropped.
+            trimmed = re.sub(" +", " ", node.level).strip(" ")
+            test = self._call("EXACT", self._call("TRIM", value), self._text(trimmed))
         else:
             test = f"{value}={self._number(node.level)}"
         return self._call("IF", test, "1", "0")

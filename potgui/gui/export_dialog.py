@@ -20,7 +20,7 @@ from potgui.documents.workbook import workbook_columns
 from potgui.errors import PotguiError
 from potgui.export import FORMATS, Format, as_bytes
 from potgui.export.function import NAME
-from potgui.gui import saving
+from potgui.gui import saving, theme
 from potgui.gui.document import Document
 from potgui.gui.export_options import ExportOptions
 from potgui.gui.export_preview import Content, ExportPreview
@@ -83,11 +83,11 @@ class ExportPanel(Panel):
 
     def sources(self) -> tuple[object, ...]:
         document = self.document
-        result, cycle = document.workspace.result, document.viewed_cycle
-        return result, cycle, document.multiply_out, self._validation()
+        return document.workspace, document.viewed_cycle, document.multiply_out, self._validation()
 
     def refresh(self) -> None:
-        self.tip.setText(KINDS[self.kind].tip)
+        stale = " The formula is out of date: this is the fit as it was made."
+        self.tip.setText(KINDS[self.kind].tip + stale * self.document.workspace.is_stale)
         self.options.setVisible(bool(result := self.document.result))
         if result:
             self.options.offer(result, KINDS[self.kind].options)
@@ -96,6 +96,7 @@ class ExportPanel(Panel):
     def _list(self, heading: str, formats: dict[str, Format]) -> None:
         title = QListWidgetItem(heading, self.kinds)
         title.setFlags(Qt.ItemFlag.NoItemFlags)
+        title.setForeground(theme.muted())
         for kind, format in formats.items():
             item = QListWidgetItem(f"   {format.title}", self.kinds)
             item.setData(Qt.ItemDataRole.UserRole, kind)
@@ -119,7 +120,8 @@ class ExportPanel(Panel):
         self.save.setEnabled(can_export)
 
     def _copy(self) -> None:
-        self._work(lambda content: content, partial(saving.copy, format=self.kind), "Copied.")
+        use = saving.tabbed if KINDS[self.kind].suffix == ".csv" else bytes
+        self._work(use, partial(saving.copy, format=self.kind), "Copied.")
 
     def _save(self) -> None:
         # MATLAB knows a function by the name of its file.

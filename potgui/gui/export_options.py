@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from potgui.export.cells import SHEET_ROWS, default_cells, default_first_row
 from potgui.export.presenting import MOST_DIGITS
+from potgui.gui.saving import system_locale
 from potgui.gui.widgets import described
 from potgui.result import Result
 
@@ -25,14 +26,6 @@ LOCALES = {
     "comma": "Decimal comma: IF(A2>1,5; …)",
     "swiss": "Point and semicolon: IF(A2>1.5; …)",
 }
-
-
-def system_locale() -> str:
-    """How a spreadsheet on this computer most likely writes its formulas."""
-    locale = QLocale.system()
-    if locale.decimalPoint() == ",":
-        return "comma"
-    return "swiss" if locale.territory() == QLocale.Country.Switzerland else "point"
 
 
 class ExportOptions(QWidget):

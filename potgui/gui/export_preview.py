@@ -59,9 +59,7 @@ class ExportPreview(QStackedWidget):
         elif isinstance(content, bytes):
             self._show_picture(QImage.fromData(content))
         else:
-            text = (
-                content if isinstance(content, str) else content.to_string(index=False, na_rep="")
-            )
+            text = content if isinstance(content, str) else _tabulated(content)
             # Code and tables are read by their lines; a formula or a paragraph is one long line.
             wraps = isinstance(content, str) and not text.endswith("\n")
             Mode = QPlainTextEdit.LineWrapMode
@@ -78,3 +76,7 @@ class ExportPreview(QStackedWidget):
         picture.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(picture)
         self.setCurrentWidget(self._scroller)
+
+
+def _tabulated(table: pd.DataFrame) -> str:
+    return table.to_string(index=False, na_rep="", float_format="{:.6g}".format)

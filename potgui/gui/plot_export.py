@@ -75,7 +75,8 @@ class PlotMenu(QMenu):
     def _copy(self, kind: str) -> None:
         content = self._content(kind)
         if kind == "csv":
-            self._document.work(lambda _: content(), partial(saving.copy, format=kind))
+            then = partial(saving.copied, self._document, kind)
+            self._document.work(lambda _: saving.tabbed(content()), then)
         else:
             saving.copy(content(), kind)
 
@@ -110,13 +111,22 @@ def plot_svg(canvas: pg.PlotWidget, title: str) -> bytes:
     return bytes(file.data().data())
 
 
+def _view(canvas: pg.PlotWidget) -> QRectF:
+    """All that the screen shows, and what it cuts off a long axis title."""
+    view = canvas.mapToScene(canvas.viewport().rect()).boundingRect()
+    for label in (canvas.getAxis(side).label for side in ("bottom", "left")):
+        if label.isVisible():
+            view |= label.sceneBoundingRect()
+    return QRectF(view.toAlignedRect())
+
+
 def _page(canvas: pg.PlotWidget) -> QSize:
     """With room for the title."""
-    return canvas.viewport().size() + QSize(0, 2 * canvas.fontMetrics().height())
+    return _view(canvas).size().toSize() + QSize(0, 2 * canvas.fontMetrics().height())
 
 
 def _paint(canvas: pg.PlotWidget, title: str, device: QPaintDevice, zoom: float) -> None:
-    page, view = QRectF(QPoint(), _page(canvas)), canvas.viewport().rect()
+    page, view = QRectF(QPoint(), _page(canvas)), _view(canvas)
     heading = page.adjusted(0, 0, 0, -view.height())
     # In export mode, points are drawn as shapes and not as small cached pictures.
     items = [item for item in canvas.scene().items() if hasattr(item, "setExportMode")]
@@ -135,7 +145,7 @@ def _paint(canvas: pg.PlotWidget, title: str, device: QPaintDevice, zoom: float)
                 item.setExportMode(True, {"antialias": True})
             try:
                 area = page.adjusted(0, heading.height(), 0, 0)
-                canvas.scene().render(painter, area, canvas.mapToScene(view).boundingRect())
+                canvas.scene().render(painter, area, view)
             finally:
                 for item in items:
                     item.setExportMode(False)

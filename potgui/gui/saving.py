@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import atexit
+import csv
+import io
 import re
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from potgui.data.writing import source_paths
-from potgui.export import as_bytes
+from potgui.errors import PotguiError
+from potgui.export import FORMATS, as_bytes
 from potgui.gui.document import Document
-from potgui.result import Result
 
 # What each kind is called on the clipboard besides plain text. Word looks for the last two.
 _CLIPBOARD_TYPES = {
@@ -27,15 +30,46 @@ _CLIPBOARD_TYPES = {
 }
 
 
-def copy_export(result: Result, format: str, multiply_out: bool = False, **options: Any) -> None:
-    """Raises a PotguiError if the formula cannot be put in that format."""
-    copy(result.export(format, multiply_out, **options), format)
+def copy_export(document: Document, format: str) -> None:
+    """The formula on screen, with the format's usual options."""
+    if not (result := document.result):
+        return
+    options = {"locale": system_locale()} if "locale" in FORMATS[format].options else {}
+    export = partial(result.export, format, document.multiply_out, **options)
+    if format in ("png", "svg"):  # a long formula takes seconds to draw
+        document.work(lambda _: export(), partial(copied, document, format))
+        return
+    try:
+        copy(export(), format)
+    except PotguiError as error:
+        document.report(error)
+
+
+def copied(document: Document, format: str, content: str | bytes) -> None:
+    """The end of a job that made something to copy."""
+    copy(content, format)
+    document.tell(None)
+
+
+def tabbed(table: bytes) -> bytes:
+    """A CSV table with tabs, which is what a spreadsheet pastes into separate cells."""
+    rows = csv.reader(io.StringIO(table.decode("utf-8-sig"), newline=""))
+    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
+
+
+def system_locale() -> str:
+    """How a spreadsheet on this computer most likely writes its formulas."""
+    locale = QLocale.system()
+    if locale.decimalPoint() == ",":
+        return "comma"
+    return "swiss" if locale.territory() == QLocale.Country.Switzerland else "point"
 
 
 def copy(content: str | bytes, format: str) -> None:
     """In the way that the programs which take this format expect it."""
     if format not in _CLIPBOARD_TYPES:
-        QApplication.clipboard().setText(as_bytes(content).decode("utf-8-sig"))
+        QApplication.clipboard().setText(as_bytes(content).decode())
         return
     data = QMimeData()
     for kind in _CLIPBOARD_TYPES[format]:
@@ -45,6 +79,8 @@ def copy(content: str | bytes, format: str) -> None:
     else:
         data.setText(as_bytes(content).decode())
     QApplication.clipboard().setMimeData(data)
+    if QApplication.platformName() == "offscreen":  # whose clipboard outlives Python, and crashes
+        atexit.register(QApplication.clipboard().clear)
 
 
 def sources(document: Document) -> tuple[Path, ...]:

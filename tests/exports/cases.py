@@ -49,7 +49,19 @@ AWKWARD = [
     ],
     *["long " * 20, "long " * 20 + "er", "温度", "Давление", "Größe m²", "x12", "Δλ", "\x01"],
 ]
-LEVELS = ["A", "a", "it's", 'say "no"', "two\nlines", "\\n??/", "é温", "=1+1", "*/", "100%"]
+LEVELS = [
+    "A",
+    "a",
+    "it's",
+    'say "no"',
+    "two\nlines",
+    "\\n??/",
+    "é温",
+    "=1+1",
+    "*/",
+    "100%",
+    " a  b",
+]
 EXPONENTS = [2, 3, -1, -2, Fraction(1, 2), Fraction(-1, 3), Fraction(3, 2), -1.0]
 
 
@@ -79,6 +91,8 @@ def is_tame(term, problem):
     """Defined, and not so steep that the last digit of an input would show."""
     nudged = {n: v * (1 + 1e-15) if v.dtype == float else v for n, v in problem.columns.items()}
     values, moved = problem.values(term), tree.evaluate(term, nudged, len(problem))
+    if not all(problem.values(part).all() for part in tree.walk(term)):
+        return False  # LibreOffice takes a power that underflows for an error
     sizes = np.abs(values)
     return 1e-9 < sizes.min() <= sizes.max() < 1e9 and np.allclose(moved, values, 1e-14, 0)
 
@@ -140,6 +154,14 @@ def arguments(result):
     return column_values(frame, names, date_origins(frame, names))
 
 
+def with_a_stranger(result):
+    """The arguments with one more row, in which text is a level that was never fitted."""
+    return [
+        np.append(values, "stranger" if values.dtype == object else values[0])
+        for values in arguments(result).values()
+    ]
+
+
 def assert_agrees(result, values):
     problem = result.problem
     scale = sum(np.abs(problem.values(term)) for term in tree.summands(result.formula))
@@ -148,8 +170,11 @@ def assert_agrees(result, values):
 
 
 def assert_lines_agree(output):
+    """A line of values for each formula, called `with_a_stranger`."""
     for result, line in zip(results(), output.splitlines(), strict=True):
-        assert_agrees(result, line.split())
+        *values, last = map(float, line.replace("NA", "nan").split())
+        assert_agrees(result, values or last)
+        assert np.isnan(last) == any(column.dtype == object for column in with_a_stranger(result))
 
 
 def run(program, *arguments, folder=None):

@@ -45,7 +45,7 @@ def prepared(tmp_path_factory):
     frame.set_axis([f"{MARKUP} (°C)", "=b", "kind", "y (mg)"], axis=1).to_csv(path, index=False)
     data = Dataset.of(potgui.read_table(path))
     data = data.edited(Exclude(frozenset({4}))).edited(SetCell("=b", 0, "0.5"))
-    *_, result = iter(Workspace(data, Settings("polynomial")).run().advance, None)
+    *_, result = iter(Workspace(data, Settings("polynomial", max_degree=1)).run().advance, None)
     return data, result
 
 
@@ -76,7 +76,7 @@ def test_the_workbook_keeps_text_as_text_and_has_values_before_it_is_computed(pr
     ]
     assert "Constants!$B$6" in sheet["E2"].value
     assert (sheet["E4"].value, sheet["G4"].value) == (None, "has a gap")
-    saved = pd.read_excel(io.BytesIO(content), engine="calamine")["predicted [mg]"]
+    saved = pd.read_excel(io.BytesIO(content), engine="openpyxl")["predicted [mg]"]
     assert list(saved) == pytest.approx(result.predict(data.table), rel=1e-14, nan_ok=True)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy
-from cases import fitted_results, results, run
+from cases import run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PySide6.QtGui import QImage
@@ -17,6 +17,7 @@ import potgui
 from potgui.data.dataset import Dataset
 from potgui.data.edits import Derive
 from potgui.fitting import fit_formula
+from potgui.formula.printing import quoted
 from potgui.learn.problem import make_problem
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedModel
@@ -109,11 +110,6 @@ def test_a_derived_column_is_explained_to_people_and_computed_by_code(tmp_path):
     assert exported_function(result, tmp_path)(T=27) == pytest.approx(2 / 300)
 
 
-def test_an_unknown_level_gives_nan_as_predict_does(tmp_path):
-    function = exported_function(fitted_results()[1], tmp_path)
-    assert np.isnan(function(2000, 2000, ["p", "Q"])).tolist() == [False, True]
-
-
 def test_a_picture_has_ink_on_white_and_its_size_on_paper():
     frame = table("2*a/b", 1, 2).set_axis(["Давление", "2θ <b>", "y"], axis=1)
     result = potgui.fit(frame, terms=["Давление/`2θ <b>`"])
@@ -124,15 +120,17 @@ def test_a_picture_has_ink_on_white_and_its_size_on_paper():
     assert {"#000000", "#ffffff"} <= middle
 
 
-def test_a_picture_is_drawn_or_says_which_letter_it_lacks():
-    outcomes = set()
-    for result in results()[:12]:
-        try:
-            outcomes.add(fromstring(result.export("svg")).tag)
-        except potgui.PotguiError as error:
-            assert "温" in str(error)
-            outcomes.add("refused")
-    assert outcomes == {"{http://www.w3.org/2000/svg}svg", "refused"}
+@pytest.mark.parametrize("name", [*AWKWARD, "a & b", "&lt;", "\x01"])
+def test_a_name_stays_text_in_a_picture(name):
+    result = potgui.fit(table("2*x").rename(columns={"x": name}), "y", terms=[quoted(name)])
+    glyphs = fromstring(result.export("svg")).findall(".//{*}path")
+    assert len(glyphs) >= len("y=2") + len("".join(name.strip("\x01").split()))
+
+
+def test_a_picture_says_which_letter_it_lacks():
+    result = potgui.fit(table("2*温度"), "y", terms=["温度"])
+    with pytest.raises(potgui.PotguiError, match=r"no “温”\. Use the Word equation"):
+        result.export("png")
 
 
 def test_no_export_loads_qt_and_only_pictures_load_their_libraries():

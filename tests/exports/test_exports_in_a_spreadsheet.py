@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from cases import assert_agrees, fitted_results, results, run
 from openpyxl.formula.translate import Translator
-from python_calamine import CalamineWorkbook
 from tables import table
 
 import potgui
@@ -99,11 +98,8 @@ def computed(tmp_path_factory, from_files):
     run(
         "soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out", *files
     )
-    books = {file.stem: CalamineWorkbook.from_path(folder / "out" / file.name) for file in files}
-    return {
-        name: [book.get_sheet_by_name(sheet).to_python(False) for sheet in book.sheet_names]
-        for name, book in books.items()
-    }
+    books = {f.stem: openpyxl.load_workbook(folder / "out" / f.name, data_only=True) for f in files}
+    return {name: [list(sheet.values) for sheet in book] for name, book in books.items()}
 
 
 def test_the_formula_fills_down(computed):
@@ -115,7 +111,7 @@ def test_the_formula_reads_the_source_sheets_own_cells(computed, from_files):
     for result, rows in zip(from_files.values(), computed["formulas"][-2:], strict=True):
         expected = result.predict(result.problem.table)
         values = [row[FORMULA_COLUMN] for row in rows[-len(expected) :]]
-        numbers = [value if isinstance(value, float) else np.nan for value in values]
+        numbers = [np.nan if value == "#N/A" else value for value in values]
         assert numbers == pytest.approx(expected, rel=1e-12, nan_ok=True)
 
 
@@ -152,9 +148,9 @@ def test_every_column_has_its_letters():
 def test_a_locale_changes_marks_but_not_text():
     frame = pd.DataFrame({"x": [1, 2, 4.0], "kind": ["1.5, a", "b", "b"], "y": [1.5, 0, 0]})
     result = potgui.fit(frame, "y", terms=["[kind = `1.5, a`]*x^0.5"])
-    assert result.export("excel") == '=1.5*IF(EXACT(B2,"1.5, a"),1,0)*A2^0.5'
-    assert result.export("excel", locale="comma") == '=1,5*IF(EXACT(B2;"1.5, a");1;0)*A2^0,5'
-    assert result.export("excel", locale="swiss") == '=1.5*IF(EXACT(B2;"1.5, a");1;0)*A2^0.5'
+    assert result.export("excel") == '=1.5*IF(EXACT(TRIM(B2),"1.5, a"),1,0)*A2^0.5'
+    assert result.export("excel", locale="comma") == '=1,5*IF(EXACT(TRIM(B2);"1.5, a");1;0)*A2^0,5'
+    assert result.export("excel", locale="swiss") == '=1.5*IF(EXACT(TRIM(B2);"1.5, a");1;0)*A2^0.5'
 
 
 @pytest.mark.parametrize(

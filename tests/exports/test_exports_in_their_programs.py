@@ -5,9 +5,10 @@ import math
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sympy
-from cases import arguments, assert_agrees, assert_lines_agree, results, run
+from cases import arguments, assert_agrees, assert_lines_agree, results, run, with_a_stranger
 
 from potgui.export.sympy import symbol_names
 from potgui.formula.tree import FUNCTIONS, evaluate
@@ -27,9 +28,11 @@ def listed(values, text):
 
 
 def test_python(tmp_path):
+    lines = []
     for result in results():
         function = runpy.run_path(saved(tmp_path, "f.py", result.export("python")))["predict"]
-        assert_agrees(result, function(*arguments(result).values()))
+        lines.append(" ".join(map(str, np.atleast_1d(function(*with_a_stranger(result))))))
+    assert_lines_agree("\n".join(lines))
 
 
 def test_c(tmp_path):
@@ -39,8 +42,8 @@ def test_c(tmp_path):
     source, calls = ["#include <stdio.h>"], []
     for place, result in enumerate(results()):
         source += [f"#define fitted_formula f{place}", result.export("c"), "#undef fitted_formula"]
-        for row in range(len(result.problem)):
-            given = (listed(column[row : row + 1], text) for column in arguments(result).values())
+        for row in range(len(result.problem) + 1):
+            given = (listed(column[row : row + 1], text) for column in with_a_stranger(result))
             calls.append(f'printf("%.17g ", f{place}({", ".join(given)}));')
         calls.append('puts("");')
     saved(tmp_path, "f.c", "\n".join([*source, "int main(void) {", *calls, "}"]))
@@ -55,7 +58,7 @@ def test_r(tmp_path):
 
     script = []
     for result in results():
-        given = ", ".join(f"c({listed(column, text)})" for column in arguments(result).values())
+        given = ", ".join(f"c({listed(column, text)})" for column in with_a_stranger(result))
         script += [result.export("r"), f'cat(sprintf("%.17g", fitted_formula({given})), "\\n")']
     assert_lines_agree(run("Rscript", "--vanilla", saved(tmp_path, "f.R", "\n".join(script))))
 
@@ -69,7 +72,7 @@ def test_matlab_in_octave(tmp_path):
         saved(tmp_path, f"{place}/fitted_formula.m", result.export("matlab"))
         given = ", ".join(
             ("{{{}}}" if column.dtype == object else "[{}]").format(listed(column, text))
-            for column in arguments(result).values()
+            for column in with_a_stranger(result)
         )
         script += [
             f"addpath('{place}'); clear fitted_formula;",

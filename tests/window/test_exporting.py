@@ -14,13 +14,8 @@ from potgui.gui import theme
 from potgui.gui.export_dialog import KINDS, ExportDialog
 from potgui.gui.plot_export import PlotMenu, plot_png, plot_svg
 from potgui.gui.plot_numbers import plotted_numbers
+from potgui.gui.saving import copy_export
 from potgui.gui.scatter_plots import Scatter
-
-
-@pytest.fixture(autouse=True)
-def empty_clipboard(qapp):
-    yield
-    qapp.clipboard().clear()
 
 
 @pytest.fixture
@@ -85,6 +80,21 @@ def test_pictures_and_equations_go_on_the_clipboard_as_such(user, panel):
     click(user, panel.copy)
     assert QApplication.clipboard().mimeData().hasFormat("application/mathml+xml")
     assert QApplication.clipboard().text().startswith("<math ")
+
+
+def test_a_table_is_copied_as_cells(user, panel):
+    choose(user, panel, "coefficients")
+    click(user, panel.copy)
+    assert QApplication.clipboard().text().startswith("name\tterm\tvalue\t")
+
+
+def test_the_copy_menu_copies_any_format_or_says_why_not(user):
+    user.fitted(table("2 + 3*a", rows=40).rename(columns={"a": "温度"}).to_csv(index=False))
+    copy_export(user.document, "excel")
+    assert QApplication.clipboard().text().endswith("*A2")
+    copy_export(user.document, "png")
+    user.wait()
+    assert "no “温”" in user.notices
 
 
 def test_saving_replaces_neither_the_source_nor_a_file_that_was_not_named(user, panel, save_as):
