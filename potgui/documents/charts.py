@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from potgui.documents.wording import number
+from potgui.formula.digits import significant
 
 WIDTH, HEIGHT = 340, 270
 LEFT, RIGHT, TOP, BOTTOM = 68, 322, 10, 226  # of the frame
@@ -110,6 +110,6 @@ def _shortened(title: str) -> str:
 
 
 def _tick(value: float) -> str:
-    texts = number(value, 14), np.format_float_scientific(value, 13, trim="-", exp_digits=1)
+    texts = significant(value, 14), np.format_float_scientific(value, 13, trim="-", exp_digits=1)
     plain, scientific = (text.replace("e+", "e").replace("-", "−") for text in texts)
     return plain if len(plain) <= 6 else min(plain, scientific, key=len)

@@ -13,22 +13,23 @@ import pandas as pd
 from potgui.analysis import constants, diagnostics, near_copies, statistics
 from potgui.analysis.form import lettered, named_formula
 from potgui.analysis.prediction import Predictor
-from potgui.analysis.uncertainty import Statistics, to_uncertainty
+from potgui.analysis.uncertainty import Statistics
 from potgui.analysis.validation import Validation
+from potgui.analysis.verdict import LACK_OF_FIT
 from potgui.data.dataset import Edit
 from potgui.data.roles import Role
 from potgui.documents import page
 from potgui.documents.figures import figures, is_weighted, shown_rows
 from potgui.documents.tables import left_out
-from potgui.documents.wording import listed, methods_paragraph, number, program, settings_rows
+from potgui.documents.wording import listed, methods_paragraph, program, settings_rows
 from potgui.export.mathml import MathML
 from potgui.export.sources import Input, described, inputs, steps
+from potgui.formula.digits import interval_text, r_squared_text, significant, to_uncertainty
 from potgui.formula.tree import Expr, column_names
 from potgui.learn.problem import Problem
 from potgui.result import Result
 
 MOST_ROWS_LISTED = 100
-LACK_OF_FIT = 0.01  # a p below this is worth a warning
 
 
 def html_report(
@@ -89,17 +90,13 @@ def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[s
 def _constants(result: Result, predictor: Predictor) -> list[str]:
     table = constants(result, fit=predictor.fit)
     errors = table["std_error"].astype(float).tolist()
-
-    def to_errors(key: str) -> list[str]:
-        return list(map(to_uncertainty, table[key], errors))
-
-    ends = zip(to_errors("low"), to_errors("high"), errors, strict=True)
+    ends = zip(table["low"], table["high"], strict=True)
     columns = {
         "Constant": list(table["name"]),
         "Term": list(table["term"]),
-        "Value": to_errors("value"),
+        "Value": list(map(to_uncertainty, table["value"], errors)),
         "Standard error": [to_uncertainty(e, e) if e else "" for e in errors],
-        "95% interval": [f"{a} to {b}" if 0 < e < math.inf else "" for a, b, e in ends],
+        "95% interval": [interval_text(a, b) if 0 < b - a < math.inf else "" for a, b in ends],
         "Unit": list(table["unit"]),
         "p-value": list(map(_chance, table["p"])),
     }
@@ -112,32 +109,22 @@ def _constants(result: Result, predictor: Predictor) -> list[str]:
 
 
 def _quality(result: Result, quality: Statistics, validation: Validation | None) -> list[str]:
-    unit = result.problem.units.get(result.problem.target, "")
-    decimals = len(result.r_squared_text.partition(".")[2])
+    unit = result.problem.target_unit
     rows = {"R²": result.r_squared_text, "RMSE": f"{result.rmse_text} {unit}"}
     if quality.freedom:
-        is_relative = result.model.errors == "relative"
-        scatter = (
-            f"{number(100 * quality.deviation)}%"
-            if is_relative
-            else f"{number(quality.deviation)} {unit}"
-        )
-        rows["Adjusted R²"] = f"{quality.adjusted_r_squared:.{decimals}f}"
-        rows["Residual standard deviation"] = scatter
-    rows["Held-out RMSE"] = "not cross-validated"
-    if validation:
-        rows["Held-out RMSE"] = (
-            f"{number(validation.rmse)} {unit}".strip()
-            + f", holding out {validation.hold_out}"
-            + "; optimistic" * validation.optimistic
-        )
-        rows["Held-out R²"] = f"{validation.r_squared:.{decimals}f}"
+        scale, mark = (100, "%") if result.model.errors == "relative" else (1, unit)
+        rows["Adjusted R²"] = r_squared_text(quality.adjusted_r_squared)
+        rows["Residual standard deviation"] = f"{significant(scale * quality.deviation, 3)} {mark}"
+    rows["In held-out rows"] = validation.account if validation else "not cross-validated"
     anova = quality.anova
     titles = {"sum_of_squares": "Sum of squares", "mean_square": "Mean square", "F": "F"}
     columns = {
         "Analysis of variance": list(anova.index),
         "Freedom": [f"{count:,}" for count in anova["freedom"]],
-        **{t: ["" if math.isnan(v) else number(v, 4) for v in anova[k]] for k, t in titles.items()},
+        **{
+            t: ["" if math.isnan(v) else significant(v, 4) for v in anova[k]]
+            for k, t in titles.items()
+        },
         "p-value": list(map(_chance, anova["p"])),
     }
     return [
@@ -182,7 +169,9 @@ def _data(result: Result, edits: Sequence[Edit]) -> list[str]:
 
 
 def _extent(each: Input) -> str:
-    return " to ".join(number(end, 6) for end in each.span) if each.span else listed(each.levels)
+    return (
+        " to ".join(significant(end, 6) for end in each.span) if each.span else listed(each.levels)
+    )
 
 
 def _rows(places: pd.Index | np.ndarray) -> str:
@@ -190,4 +179,4 @@ def _rows(places: pd.Index | np.ndarray) -> str:
 
 
 def _chance(p: float) -> str:
-    return "" if math.isnan(p) else "< 0.0001" if p < 1e-4 else number(p, 2)
+    return "" if math.isnan(p) else "< 0.0001" if p < 1e-4 else significant(p, 2)

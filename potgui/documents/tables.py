@@ -43,7 +43,7 @@ def predictions(result: Result, most_rows: int | None = None) -> pd.DataFrame:
 
 def measured(problem: Problem) -> np.ndarray:
     """In every row of the table."""
-    return problem.new_columns(problem.table.frame, [problem.target])[0][problem.target]
+    return problem.new_columns(problem.table, [problem.target])[0][problem.target]
 
 
 def needed_columns(result: Result) -> list[str]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from importlib.metadata import PackageNotFoundError, version
 
-from potgui.analysis.validation import Validation
+from potgui.analysis.validation import OPTIMISTIC, Validation
 from potgui.data.roles import Role
-from potgui.formula.printing import LABEL, rounded
-from potgui.formula.tree import Number, free_numbers
+from potgui.formula.digits import significant
+from potgui.formula.printing import LABEL
+from potgui.formula.tree import free_numbers
 from potgui.learn.settings import OPERATIONS
 from potgui.result import Result
 
@@ -32,10 +33,6 @@ def program() -> str:
         return f"potgui {version('potgui')}"
     except PackageNotFoundError:  # run from a checkout
         return "potgui"
-
-
-def number(value: float, digits: int = 3) -> str:
-    return rounded(Number(float(value), digits))
 
 
 def counted(count: int, noun: str) -> str:
@@ -74,14 +71,10 @@ def methods_paragraph(result: Result, validation: Validation | None = None) -> s
         f"{result.rmse_text}{unit}.",
     ]
     if validation:
-        repeated = "search" if result.is_searched and not result.is_edited else "fit"
-        sentences.append(
-            f"In cross-validation, holding out {validation.hold_out} and repeating the {repeated}, "
-            f"the RMSE was {number(validation.rmse)}{unit}"
-            + "; this is optimistic, as the form was revised with all data in view"
-            * validation.optimistic
-            + "."
-        )
+        account = validation.account.removesuffix(OPTIMISTIC)
+        sentences.append(f"For cross-validation, {account[0].lower()}{account[1:]}")
+        if validation.optimistic:
+            sentences.append("This is optimistic, as the form was revised with all data in view.")
     if result.is_searched:
         sentences.append(
             "Standard errors and intervals are conditional on the selected form, and do not "
@@ -114,7 +107,7 @@ def settings_rows(result: Result) -> dict[str, str]:
         rows["Limits"] = (
             f"degree {settings.max_degree}, {counted(settings.max_terms, 'term')}, "
             f"{counted(settings.max_cycles, 'cycle')}, {settings.time_limit:g} s, "
-            f"tolerance {number(settings.tolerance)}"
+            f"tolerance {significant(settings.tolerance, 3)}"
         )
         if settings.method in ("auto", "laws"):
             allowed = ", ".join(name for name in OPERATIONS if name in settings.functions)

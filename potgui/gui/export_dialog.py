@@ -34,30 +34,17 @@ FILES_ONLY = ("report", "xlsx")
 
 
 class ExportDialog(QDialog):
-    """`validation` gives the finished cross-validation of the result on screen, if there is one."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        document: Document,
-        validation: Callable[[], Validation | None] = lambda: None,
-    ) -> None:
+    def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
-        self.panel = ExportPanel(document, validation, self.reject)
+        self.panel = ExportPanel(document, self.reject)
         self.setLayout(column(self.panel, margin=12))
         self.resize(860, 520)
 
 
 class ExportPanel(Panel):
-    def __init__(
-        self,
-        document: Document,
-        validation: Callable[[], Validation | None],
-        close: Callable[[], None],
-    ) -> None:
+    def __init__(self, document: Document, close: Callable[[], None]) -> None:
         super().__init__(document)
-        self._validation = validation
         self.kinds = described(QListWidget(), name="Format")
         self.kinds.setItemDelegate(RoomyRows(self.kinds))
         self._list("The formula", FORMATS)
@@ -75,6 +62,9 @@ class ExportPanel(Panel):
         self.setLayout(column(row(self.kinds, right, spacing=12), buttons, spacing=10))
         self.kinds.currentRowChanged.connect(self.refresh)
         self.options.changed.connect(self._show_preview)
+        document.checks.changed.connect(self._catch_up)
+        for signal in (self.kinds.currentRowChanged, self.options.changed):
+            signal.connect(self.outcome.clear)
         self.preview.settled.connect(self._enable)
 
     @property
@@ -92,6 +82,10 @@ class ExportPanel(Panel):
         if result:
             self.options.offer(result, KINDS[self.kind].options)
         self._show_preview()
+
+    def _validation(self) -> Validation | None:
+        result = self.document.result
+        return self.document.checks.validation_of(result) if result else None
 
     def _list(self, heading: str, formats: dict[str, Format]) -> None:
         title = QListWidgetItem(heading, self.kinds)
@@ -112,7 +106,6 @@ class ExportPanel(Panel):
         )
 
     def _show_preview(self) -> None:
-        self.outcome.setText("")
         self.preview.make(partial(_preview, self.document.result, self.kind, self._wishes()))
 
     def _enable(self, can_export: bool) -> None:
@@ -136,6 +129,7 @@ class ExportPanel(Panel):
     def _work(self, use: Callable[[bytes], Any], then: Callable[[Any], None], done: str) -> None:
         """`use` gets the export on the worker, and `then` its outcome on the window's thread."""
         result, kind, wishes = self.document.result, self.kind, self._wishes()
+        self.outcome.clear()
         if not result:
             return
 

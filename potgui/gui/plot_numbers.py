@@ -20,12 +20,13 @@ def plotted_numbers(canvas: pg.PlotWidget) -> pd.DataFrame:
     for item in filter(lambda item: item.isVisible(), canvas.getPlotItem().items):
         kind, numbers = _read(item)
         if len(part := pd.DataFrame(numbers)):
-            for column in part.columns:
+            # A PlotDataItem takes its own logarithms, and still has the values that it was given.
+            for column in () if isinstance(item, pg.PlotDataItem) else part.columns:
                 if (axis := axes.get(column.split()[0])) and axis.logMode:
                     part[column] = 10.0 ** part[column]
             name = getattr(item, "opts", {}).get("name") or f"{kind} {len(parts) + 1}"
             part.insert(0, "series", html.unescape(name))
-            parts.append(_with_names(part, axes) if kind == "bars" else part)
+            parts.append(_with_names(part, axes))
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=["x", "y"])
     table = table[sorted(table.columns, key=lambda name: (name != "series", name == "value", name))]
     titles = {key: html.unescape(axis.labelText or key) for key, axis in axes.items()}
@@ -33,13 +34,12 @@ def plotted_numbers(canvas: pg.PlotWidget) -> pd.DataFrame:
 
 
 def _read(item: Any) -> tuple[str, Numbers]:
-    """In the view's coordinates, which are logarithms on a log axis."""
     match item:
         case pg.PlotDataItem() | pg.PlotCurveItem() | pg.ScatterPlotItem():
             is_curve = not (isinstance(item, pg.ScatterPlotItem) or item.opts.get("symbol"))
             return "curve" if is_curve else "points", _points(item)
         case pg.FillBetweenItem():
-            edges = [_points(curve) for curve in item.curves]
+            edges = [_points(getattr(each, "curve", each)) for each in item.curves]
             if not np.array_equal(edges[0]["x"], edges[1]["x"]):
                 return "band", {key: np.concatenate([e[key] for e in edges]) for key in "xy"}
             low, high = np.sort([edge["y"] for edge in edges], axis=0)
@@ -57,7 +57,7 @@ def _read(item: Any) -> tuple[str, Numbers]:
 
 
 def _points(item: Any) -> Numbers:
-    x, y = item.getData()
+    x, y = item.getOriginalDataset() if isinstance(item, pg.PlotDataItem) else item.getData()
     if x is None:
         return {"x": [], "y": []}
     return {"x": (x[1:] + x[:-1]) / 2 if len(x) > len(y) else x, "y": y}  # steps have edges
@@ -85,11 +85,11 @@ def _error_bars(options: dict[str, Any]) -> Iterator[tuple[str, np.ndarray]]:
                 yield f"{axis} {end}", centre + sign * np.asarray(reach)
 
 
-def _with_names(bars: pd.DataFrame, axes: dict[str, pg.AxisItem]) -> pd.DataFrame:
-    """Where an axis names every bar, the names in place of the positions."""
+def _with_names(part: pd.DataFrame, axes: dict[str, pg.AxisItem]) -> pd.DataFrame:
+    """Where an axis has a name for every position, the names in their place."""
     for key, axis in axes.items():
         names = dict(tick for level in axis._tickLevels or () for tick in level)
         is_named = not all(pd.to_numeric(pd.Series(list(names.values())), errors="coerce").notna())
-        if is_named and bars[key].isin(list(names)).all():
-            bars[key] = bars[key].map(names)
-    return bars
+        if is_named and key in part and part[key].isin(list(names)).all():
+            part[key] = part[key].map(names)
+    return part

@@ -91,7 +91,7 @@ def test_the_report_tells_what_was_done(prepared):
         "still in the fit: row 9",
         "cell edit",
         f"R² = {result.r_squared_text}",
-        f"repeating the search, the RMSE was {validation.rmse:.3g} mg",
+        "For cross-validation, the whole search was repeated once, holding out the last 20%",
         "38 observations (after leaving out 1 with missing values and 1 excluded",
         MARKUP,
     ):
@@ -103,7 +103,7 @@ def test_the_report_tells_what_was_done(prepared):
 def test_a_report_claims_no_search_or_validation_that_did_not_happen():
     text = Page(make_document(potgui.fit(table("x", noise=0.1), terms=["x"]), "report")).text
     assert "specified by the authors" in text and "not cross-validated" in text
-    assert "selected" not in text and "In cross-validation" not in text
+    assert "selected" not in text and "For cross-validation" not in text
 
 
 def test_names_never_become_markup_in_a_report():

@@ -130,7 +130,9 @@ def test_a_plots_menu_copies_and_saves(user, save_as, tmp_path):
     actions["Save Numbers (CSV)…"].trigger()
     user.wait()
     saved = pd.read_csv(io.BytesIO((tmp_path / "plot.csv").read_bytes()))
-    assert list(saved["measured y"]) == pytest.approx(user.document.result.problem.y)
+    assert list(saved.query("series == 'rows'")["measured y"]) == pytest.approx(
+        user.document.result.problem.y
+    )
 
 
 @pytest.fixture
