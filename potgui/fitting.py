@@ -50,7 +50,7 @@ def fit(
     without it, a long fit shows its progress on a terminal.
     """
     table = as_table(data)
-    chosen = _changed(Settings(), settings)
+    chosen = changed_settings(Settings(), settings)
     if terms is not None and formula is not None:
         raise PotguiError("Give either terms or a formula, not both.")
     if formula is None and (fixed or bounds or start):
@@ -61,7 +61,7 @@ def fit(
     elif terms is not None:
         named = [name for text in _listed(terms) for name in columns_in(text, table)]
         inputs = [*_listed(inputs), *named]
-    roles = _roles(table, target, inputs, categories, weights, std_dev)
+    roles = roles_for(table, target, inputs, categories, weights, std_dev)
     problem = make_problem(table, roles)
     if formula is not None:
         typed = TypedModel(formula, fixed or {}, bounds or {}, start or {})
@@ -70,11 +70,15 @@ def fit(
         result = _fit_exactly(problem, terms, chosen)
     else:
         result = _run(Run(problem, chosen), progress)
+    return replace(result, notes=(*role_notes(table, roles), *result.notes))
+
+
+def role_notes(table: Table, roles: Roles) -> tuple[str, ...]:
     notes = [f"“{name}” is ignored: {reason}." for name, reason in roles.reasons.items()]
     if table.reading:
         suspects = sentinels_in(table).items()
         notes += [sentinel_doubt(n, value) for n, value in suspects if roles.of[n] != Role.IGNORED]
-    return replace(result, notes=(*notes, *result.notes))
+    return tuple(notes)
 
 
 def fit_formula(
@@ -98,11 +102,11 @@ def columns_in(text: str, table: Table, constants: bool = False) -> list[str]:
 
 def resume(result: Result, *, progress: Progress | None = None, **settings: Any) -> Result:
     """Search on from a result, keeping its pinned terms in and its pruned terms out."""
-    run = Run(result.problem, _changed(result.settings, settings), result.steering, result)
+    run = Run(result.problem, changed_settings(result.settings, settings), result.steering, result)
     return _run(run, progress)
 
 
-def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+def changed_settings(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     known = [setting.name for setting in fields(Settings)]
     for name in changes:
         if name not in known:
@@ -117,7 +121,7 @@ def _run(run: Run, progress: Progress | None) -> Result:
     return result
 
 
-def _roles(
+def roles_for(
     table: Table,
     target: str | None,
     inputs: Sequence[str] | None,

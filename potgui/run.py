@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice
 
 from potgui.errors import PotguiError
 from potgui.learn.problem import Problem
 from potgui.learn.records import Steering
-from potgui.learn.search import Search
+from potgui.learn.search import Method, Search
 from potgui.learn.settings import Settings
 from potgui.learn.task import Task
 from potgui.result import Result
@@ -22,6 +23,9 @@ class Run:
         settings: Settings,
         steering: Steering | None = None,
         start: Result | None = None,
+        *,
+        method: Method | None = None,
+        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         if not problem.inputs:
             reasons = "".join(
@@ -31,10 +35,11 @@ class Run:
                 f"There is no input to explain “{problem.target}” with."
                 + (f" Ignored:{reasons}" if reasons else " Make another column an input.")
             )
-        self._task = Task(problem, settings, start.model if start else None, steering or Steering())
+        model = start.model if start else None
+        self._task = Task(problem, settings, model, steering or Steering(), checkpoint)
         self._earlier = start.cycles if start else ()
         self._notes = start.notes if start and not start.typed else ()
-        self._search = Search(self._task, self._earlier[-1] if self._earlier else None)
+        self._search = Search(self._task, self._earlier[-1] if self._earlier else None, method)
         self._cycles = iter(self._search)
         self.cancel = self._search.cancel
 

@@ -7,7 +7,7 @@ from tables import monomials, table, terms, values
 import potgui
 from potgui.data.examples import FIGURE_2, FIGURE_3, FIGURE_4
 from potgui.data.synthesis import synthesize
-from potgui.learn.paper import ranked_pairs
+from potgui.learn.paper.ratings import ranked_pairs
 
 # The potentials and new terms that Figure 2 prints. A feature is the string of its inputs.
 PRINTED_RUN = [

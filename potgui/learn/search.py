@@ -10,21 +10,34 @@ from functools import cache
 from threadpoolctl import ThreadpoolController
 
 from potgui.errors import PotguiError
-from potgui.learn import paper
 from potgui.learn.auto import auto
 from potgui.learn.laws.method import laws
+from potgui.learn.paper import construction
+from potgui.learn.paper.expansions import expansion
+from potgui.learn.paper.incremental import incremental
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle, Stop
+from potgui.learn.settings import EXPANSIONS
 from potgui.learn.task import Task
 
-METHODS: dict[str, Callable[[Task], Iterator[Cycle]]] = {
+Method = Callable[[Task], Iterator[Cycle]]
+METHODS: dict[str, Method] = {
     "auto": auto,
     "laws": laws,
     "polynomial": polynomial,
-    "joint": paper.joint,
-    "potentials": paper.potentials,
-    "correlation": paper.correlation,
+    "joint": construction.joint,
+    "potentials": construction.potentials,
+    "correlation": construction.correlation,
+    "lms": construction.lms,
+    "incremental": incremental,
+    **dict.fromkeys(EXPANSIONS, expansion),
 }
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise PotguiError(f"There is no method “{name}”. Use one of {', '.join(METHODS)}.")
+    return METHODS[name]
 
 
 class _Interrupted(Exception):
@@ -37,10 +50,12 @@ class Search:
     A search that ends in mid-cycle yields its last cycle again, with the reason.
     """
 
-    def __init__(self, task: Task, after: Cycle | None = None) -> None:
-        if task.settings.method not in METHODS:
-            known = ", ".join(METHODS)
-            raise PotguiError(f"There is no method “{task.settings.method}”. Use one of {known}.")
+    def __init__(
+        self, task: Task, after: Cycle | None = None, method: Method | None = None
+    ) -> None:
+        """`method` stands in for the one that the settings name. The task's checkpoint is kept."""
+        self._method = method or method_named(task.settings.method)
+        self._callers_checkpoint = task.checkpoint
         if not task.problem.inputs:
             raise PotguiError(
                 f"There is no input to explain “{task.problem.target}” with. Make another column "
@@ -57,7 +72,7 @@ class Search:
 
     def __iter__(self) -> Iterator[Cycle]:
         settings = self._task.settings
-        cycles = METHODS[settings.method](self._task)
+        cycles = self._method(self._task)
         first, earlier = (self._after.number, self._after.seconds) if self._after else (0, 0.0)
         last: Cycle | None = None
         seconds = 0.0
@@ -90,6 +105,7 @@ class Search:
                 return
 
     def _checkpoint(self) -> None:
+        self._callers_checkpoint()
         if self._cancelled or time.perf_counter() > self._deadline:
             raise _Interrupted
 

@@ -13,9 +13,15 @@ RANGES = {
     "max_terms": (1, 500),
     "max_cycles": (1, 10_000),
     "joint_pairs": (1, 200),
+    "features_per_cycle": (1, 20),
+    "batch_rows": (50, 1_000_000),
+    "expansion_degree": (1, 20),
     "max_size": (1, 500),
     "effort": (1, 1000),
 }
+# The methods that construct features on a whole table as the paper does, and the fixed expansions.
+CONSTRUCTIONS = ("joint", "potentials", "correlation", "lms")
+EXPANSIONS = ("powers", "binomial", "full")
 ERRORS = ("auto", "constant", "relative")
 # What a law may use besides sums and products. A root is a power in halves, thirds or quarters,
 # and a free power is one whose exponent is fitted.
@@ -47,6 +53,11 @@ class Settings:
     functions: frozenset[str] = frozenset(OPERATIONS)
     max_size: int = 60  # of a law: its columns, functions and fitted numbers, counted at each use
     effort: int = 1  # each step up gives the law search more work, and other shapes to try
+    features_per_cycle: int = 1  # at most, in the paper's methods
+    auto_prune: bool = False  # whether they drop the features that have stopped helping
+    learning_rate: float = 0.001  # of LMS: the share of its own error that a row removes at most
+    batch_rows: int = 1000  # that the incremental method rates its features on
+    expansion_degree: int = 2
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "functions", frozenset(self.functions))
@@ -63,5 +74,9 @@ class Settings:
                 )
         if not 0 <= self.tolerance < 1:
             raise PotguiError(f"tolerance must be at least 0 and below 1, not {self.tolerance}.")
+        if not 1e-6 <= self.learning_rate <= 1:
+            raise PotguiError(f"learning_rate must be from 1e-6 to 1, not {self.learning_rate}.")
+        if self.auto_prune not in (True, False):
+            raise PotguiError(f"auto_prune must be True or False, not {self.auto_prune!r}.")
         if not self.time_limit > 0:
             raise PotguiError(f"time_limit must be above 0 seconds, not {self.time_limit}.")
