@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from itertools import islice
 
@@ -25,7 +26,6 @@ class Run:
         start: Result | None = None,
         *,
         method: Method | None = None,
-        checkpoint: Callable[[], None] = lambda: None,
     ) -> None:
         if not problem.inputs:
             reasons = "".join(
@@ -36,12 +36,17 @@ class Run:
                 + (f" Ignored:{reasons}" if reasons else " Make another column an input.")
             )
         model = start.model if start else None
-        self._task = Task(problem, settings, model, steering or Steering(), checkpoint)
+        self._task = Task(problem, settings, model, steering or Steering())
         self._earlier = start.cycles if start else ()
         self._notes = start.notes if start and not start.typed else ()
         self._search = Search(self._task, self._earlier[-1] if self._earlier else None, method)
         self._cycles = iter(self._search)
         self.cancel = self._search.cancel
+
+    def finished(self, checkpoint: Callable[[], object]) -> Result:
+        """The last result. `checkpoint` is called often on the way, and may raise to cancel."""
+        self._search.on_checkpoint = checkpoint
+        return deque(iter(self.advance, None), maxlen=1)[0]
 
     def advance(self) -> Result | None:
         """The result after one more cycle, or None if the search is over."""

@@ -18,13 +18,16 @@ from potgui.errors import PotguiError
 from potgui.fitting import Progress, changed_settings, role_notes, roles_for
 from potgui.formula.tree import Column, Level
 from potgui.learn.paper.incremental import Learner
+from potgui.learn.paper.ratings import measured
 from potgui.learn.problem import MOST_LEVELS, Problem, _root_weights, make_problem
+from potgui.learn.records import Model
 from potgui.learn.settings import Settings
 from potgui.progress import TerminalProgress
 from potgui.result import Result
 from potgui.run import Run
 
 HEAD_ROWS = 1000  # at least, to guess the roles from
+DRIFT = 1.5  # times the error on the last rows; a sample's RMSE is far surer than that
 SAMPLE_ROWS = 2000  # that the result keeps, for plots and edits
 
 
@@ -70,22 +73,33 @@ def fit_stream(
     head = _head(tables)
     roles = _with_constants(roles_for(head, target, inputs, categories, weights, std_dev), head)
     first = make_problem(head, roles)
+    notes = role_notes(head, roles)
     rows = _Rows(first, roles, (table.frame for table in chain([head], tables)))
     learner = Learner(rows.take)
     run = Run(first, chosen, method=learner.cycles)
     with TerminalProgress() as on_terminal:
         for step in iter(run.advance, None):
             result = StreamResult(
-                rows.sample(),
+                sample := rows.sample(),
                 chosen,
                 step.model,
                 step.cycles,
-                notes=role_notes(head, roles),
+                notes=(*notes, *_drift_notes(step.model, sample)),
                 rows_seen=learner.rows_seen,
                 rows_fitted=learner.rows_fitted,
             )
             (progress or on_terminal)(result)
     return result
+
+
+def _drift_notes(model: Model, sample: Problem) -> list[str]:
+    """The formula's own error says nothing of the rows from before its newest term."""
+    if not sample.total:
+        return []
+    overall = measured(model, sample)
+    if overall.rmse <= DRIFT * model.rmse or overall.unexplained <= Settings.tolerance**2:
+        return []
+    return [f"Earlier rows fit worse: the RMSE on a sample of all rows is {overall.rmse:.3g}."]
 
 
 def _alike(tables: Iterable[Table]) -> Iterator[Table]:

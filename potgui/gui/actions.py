@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -22,7 +22,9 @@ from PySide6.QtWidgets import (
 from potgui.data.examples import EXAMPLES
 from potgui.errors import PotguiError
 from potgui.gui import files, theme
+from potgui.gui.compare_dialog import CompareDialog
 from potgui.gui.document import Activity, Document
+from potgui.gui.follow import Follower, sole_file
 from potgui.gui.synthesize_dialog import SynthesizeDialog
 from potgui.gui.widgets import tooltip
 
@@ -35,6 +37,8 @@ class Actions(QObject):
         self._window, self._document = window, document
         self._icons: dict[QAction, str] = {}
         self._dialog: SynthesizeDialog | None = None
+        self._comparing: CompareDialog | None = None
+        self.follower = Follower(document)
         make = self._make
         self.open = make(
             "&Open…",
@@ -55,6 +59,14 @@ class Actions(QObject):
             partial(files.reread, document),
             "Ctrl+R",
         )
+        self.follow = make(
+            "Fo&llow File",
+            "Keep the table and the fit up to date while an instrument appends to the file.",
+            lambda: self.follower.follow(self.follow.isChecked()),
+            "Ctrl+L",
+        )
+        self.follow.setCheckable(True)
+        self.follower.switched.connect(self.follow.setChecked)
         self.synthesize = make(
             "S&ynthesize…",
             "Simulate a table from a formula that you type.",
@@ -116,6 +128,12 @@ class Actions(QObject):
             partial(self._search, document.start_over),
             "Shift+F5",
         )
+        self.compare = make(
+            "&Compare Methods…",
+            "Run several methods on this table, or on many draws of a simulated one.",
+            self._compare,
+        )
+        self.follow.setIconText("Follow file")
         self.copy_text.setIconText("Copy")
         self.longer.setIconText("Search longer")
         self.undo.setIconText("Undo")
@@ -131,8 +149,16 @@ class Actions(QObject):
         self._build_menus()
         self._build_toolbar()
         document.changed.connect(self._update)
+        window.installEventFilter(self)
         self._update()
         self.paint_icons()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:  # which waits for every job
+            self.follower.follow(False)
+            if self._comparing:
+                self._comparing.close()
+        return False
 
     def paint_icons(self) -> None:
         for action, name in self._icons.items():
@@ -173,7 +199,7 @@ class Actions(QObject):
         bar = self._window.menuBar()
         for title, groups in {
             "&File": [
-                [self.open, self.paste, self.reload],
+                [self.open, self.paste, self.reload, self.follow],
                 [self.synthesize, self.examples.menuAction()],
                 [self.save_table],
                 [self.quit],
@@ -182,6 +208,7 @@ class Actions(QObject):
             "&Search": [
                 [self.fit, self.step, self.pause, self.stop],
                 [self.longer, self.start_over],
+                [self.compare],
             ],
         }.items():
             menu = bar.addMenu(title)
@@ -200,6 +227,7 @@ class Actions(QObject):
         for group in (
             [self.fit, self.step, self.pause, self.stop, self.longer],
             [self.undo, self.redo],
+            [self.follow],
         ):
             bar.addSeparator()
             bar.addActions(group)
@@ -229,6 +257,8 @@ class Actions(QObject):
         self.stop.setEnabled(activity is not Activity.IDLE)
         self.save_table.setEnabled(can_search)
         self.reload.setEnabled(bool(data and data.source.reading and data.source.reading.paths))
+        self.follow.setEnabled(sole_file(data) is not None)
+        self.compare.setEnabled(data is not None)
         for action in (self.copy_text, self.copy_python, self.start_over):
             action.setEnabled(document.workspace.result is not None)
         for action, verb, steps in (
@@ -262,6 +292,11 @@ class Actions(QObject):
         self._dialog = self._dialog or SynthesizeDialog(self._window, self._document)
         self._dialog.show()
         self._dialog.raise_()
+
+    def _compare(self) -> None:
+        self._comparing = self._comparing or CompareDialog(self._window, self._document)
+        self._comparing.show()
+        self._comparing.raise_()
 
     def _save_table(self) -> None:
         suggestion = str(self._folder() / "table.csv")

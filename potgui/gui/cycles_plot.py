@@ -19,6 +19,7 @@ from potgui.learn.records import Stop
 from potgui.result import Result
 
 MOST_TICKS = 10
+Ticks = list[tuple[float, str]]
 
 
 class CyclesPlot(Plot):
@@ -42,15 +43,8 @@ class CyclesPlot(Plot):
     def show_cycles(self, result: Result, viewed: int | None) -> None:
         problem, cycles = result.problem, result.cycles
         self._count, self._viewed = len(cycles), viewed or len(cycles)
-        self.show_axes("cycle", with_unit("RMSE", problem.units.get(problem.target)))
-        # Rounding error would flatten the rest of the curve, so exact has a level of its own.
         exact = np.array([c.stop is Stop.EXACT or c.model.unexplained < 1e-24 for c in cycles])
-        heights = np.log10([max(cycle.model.rmse, 1e-300) for cycle in cycles])
-        low, high = (heights[~exact].min(), heights[~exact].max()) if not exact.all() else (0, 0)
-        ticks = [] if exact.all() else _log_ticks(low, high)
-        if exact.any():
-            heights[exact] = min([low, *dict(ticks)]) - max(0.4 * (high - low), 0.1)
-            ticks.append((heights[exact][0], "exact"))
+        heights, ticks = error_heights(np.array([cycle.model.rmse for cycle in cycles]), exact)
         numbers = np.arange(1, len(cycles) + 1)
         self.curve.setData(
             numbers, heights, pen=pg.mkPen(theme.accent(), width=2), symbolBrush=theme.accent()
@@ -59,12 +53,7 @@ class CyclesPlot(Plot):
         self.marker.setData(
             numbers[marked], heights[marked], symbolPen=pg.mkPen(theme.highlight(), width=2)
         )
-        step = math.ceil(len(cycles) / MOST_TICKS)
-        self.canvas.getAxis("bottom").setTicks([[(n, str(n)) for n in numbers[step - 1 :: step]]])
-        self.canvas.getAxis("left").setTicks([ticks])
-        self.canvas.setXRange(1, max(len(cycles), 4), padding=0.07)
-        levels = [*heights, *dict(ticks)]
-        self.canvas.setYRange(min(levels), max(levels), padding=0.1)
+        show_cycle_axes(self, len(cycles), heights, ticks, problem.units.get(problem.target))
 
     def show_hint(self, text: str) -> None:
         self._count = 0
@@ -85,7 +74,30 @@ class CyclesPlot(Plot):
             self.picked.emit(min(max(number, 1), self._count))
 
 
-def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+def error_heights(errors: np.ndarray, exact: np.ndarray) -> tuple[np.ndarray, Ticks]:
+    """On a log scale. Rounding error would flatten the rest, so exact has a level of its own."""
+    heights = np.log10(np.maximum(errors, 1e-300))
+    low, high = (heights[~exact].min(), heights[~exact].max()) if not exact.all() else (0, 0)
+    ticks = [] if exact.all() else _log_ticks(low, high)
+    if exact.any():
+        heights[exact] = min([low, *dict(ticks)]) - max(0.4 * (high - low), 0.1)
+        ticks.append((heights[exact][0], "exact"))
+    return heights, ticks
+
+
+def show_cycle_axes(
+    plot: Plot, cycles: int, heights: np.ndarray, ticks: Ticks, unit: str | None
+) -> None:
+    plot.show_axes("cycle", with_unit("RMSE", unit))
+    step = math.ceil(cycles / MOST_TICKS)
+    plot.canvas.getAxis("bottom").setTicks([[(n, str(n)) for n in range(step, cycles + 1, step)]])
+    plot.canvas.getAxis("left").setTicks([ticks])
+    plot.canvas.setXRange(1, max(cycles, 4), padding=0.07)
+    levels = [*heights, *dict(ticks)]
+    plot.canvas.setYRange(min(levels), max(levels), padding=0.1)
+
+
+def _log_ticks(low: float, high: float) -> Ticks:
     """A few round values that enclose these logarithms."""
     decades = range(math.floor(low) - 1, math.ceil(high) + 1)
     for leads in ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1,)):

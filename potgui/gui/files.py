@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from potgui.comparison import simulated
 from potgui.data.dataset import Dataset, Edit
 from potgui.data.examples import Example
 from potgui.data.reading import read_table, read_text
 from potgui.data.roles import Role
-from potgui.data.synthesis import synthesize
 from potgui.data.table import AmbiguousFile, Question
 from potgui.data.writing import write_csv
 from potgui.gui.document import Document
@@ -56,7 +56,7 @@ def open_example(document: Document, example: Example) -> None:
     recipe = example.recipe
 
     def simulate(_: Progress) -> Dataset:
-        table = synthesize(recipe, f"{example.title} (simulated)")
+        table = simulated(recipe, f"{example.title} (simulated)")
         roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
         return replace(Dataset.of(table, roles), truth=recipe.truth)
 

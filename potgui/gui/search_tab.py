@@ -11,10 +11,13 @@ from potgui.gui.plots import Bars
 from potgui.gui.scatter_plots import Scatter
 from potgui.gui.widgets import Panel
 from potgui.learn.records import Cycle, Stop
+from potgui.learn.settings import EXPANSIONS
 
 # What the ratings of the inputs and of the candidates are called under each method.
 _MEASURES = {
     "joint": ("potential", "joint potential"),
+    "lms": ("potential", "joint potential"),
+    "incremental": ("potential", "joint potential"),
     "potentials": ("potential", "product of potentials"),
     "correlation": ("correlation", "product of correlations"),
 }
@@ -64,6 +67,7 @@ class SearchTab(Panel):
             return
         self.cycles.show_cycles(latest, self.document.viewed_cycle)
         self.agreement.show_agreement(result.problem, result.problem.values(result.formula))
+        rated = [cycle for cycle in result.cycles if cycle.potentials]
         if result.typed:
             for bars in (self.potentials, self.candidates):
                 bars.show_hint("This is your own formula. Press Continue to search on from it.")
@@ -72,14 +76,10 @@ class SearchTab(Panel):
                 bars.show_hint(
                     "You have edited the formula. Press Step or Continue to rate its error."
                 )
-        elif (
-            result.stop is Stop.EXACT
-            and len(result.cycles) > 1
-            and not result.cycles[-1].potentials
-        ):
+        elif result.stop is Stop.EXACT and not result.cycles[-1].potentials and rated:
             # No error is left to rate, so show the ratings that led here.
-            self._show_ratings(result.cycles[-2])
-            self.potentials.title.setText(f"What explained cycle {len(result.cycles) - 1}'s error")
+            self._show_ratings(rated[-1])
+            self.potentials.title.setText(f"What explained cycle {rated[-1].number}'s error")
         else:
             self._show_ratings(result.cycles[-1])
 
@@ -96,5 +96,9 @@ class SearchTab(Panel):
         ):
             if ratings:
                 bars.show_ratings(ratings, marked, measure)
+            elif bars is self.candidates and cycle.method in EXPANSIONS:
+                bars.show_hint(
+                    "A fixed expansion has no candidates: it takes all its terms at once."
+                )
             else:
                 bars.show_hint("Nothing is left to rate at this cycle.")

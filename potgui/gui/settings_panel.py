@@ -12,16 +12,21 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLineEdit,
+    QListView,
     QSpinBox,
     QToolButton,
     QWidget,
 )
 
+from potgui.data.dataset import Dataset
 from potgui.data.reading.numerals import typed_number
+from potgui.data.roles import Role
+from potgui.errors import PotguiError
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, boxed, column, described
-from potgui.learn.settings import OPERATIONS, RANGES
+from potgui.learn.paper.expansions import check_size
+from potgui.learn.settings import CONSTRUCTIONS, EXPANSIONS, OPERATIONS, RANGES, Settings
 from potgui.workspace import LAW_METHODS
 
 METHODS = {
@@ -34,7 +39,13 @@ METHODS = {
         "The paper's method that multiplies the two best features.",
     ),
     "correlation": ("Correlation (Sanger)", "The earlier rating that the paper improves on."),
+    "lms": ("LMS networks (1991)", "Joint potentials, with every fit learned row by row."),
+    "incremental": ("Incremental (1991)", "Sees each row once; it needs thousands of them."),
+    "powers": ("Powers of each input", "A baseline: every input's powers, and no products."),
+    "binomial": ("Binomial expansion", "A baseline: pairs each input with one in the other half."),
+    "full": ("Full expansion", "A baseline: every product of inputs, as scikit-learn makes them."),
 }
+MORE_METHODS = {name: METHODS[name] for name in ("lms", "incremental", *EXPANSIONS)}
 ERRORS = {
     "auto": ("auto", "A search decides from the data; your own formula takes them as constant."),
     "constant": ("constant", "Every row is equally precise."),
@@ -47,17 +58,28 @@ WHOLE_NUMBERS = {
     "effort": ("Effort", "Each step up tries as many shapes again."),
     "max_cycles": ("Cycle limit", "The search stops after this many cycles."),
     "joint_pairs": ("Pairs rated (m)", "The paper's m: how many pairs get a joint potential."),
+    "features_per_cycle": ("Features per cycle", "The most that one cycle builds."),
+    "batch_rows": ("Rows per batch", "The most rows that new features are chosen on at a time."),
+    "expansion_degree": ("Degree", "The most factors in one term of the expansion."),
 }
 DECIMALS = {
+    "learning_rate": ("Learning rate", "Larger steps leave the weights further from the best."),
     "tolerance": ("Tolerance", "An error below this share of the target's spread counts as exact."),
     "time_limit": ("Time limit (s)", "The search stops after this many seconds."),
 }
+SEARCHES = tuple(name for name in METHODS if name not in EXPANSIONS)
 ONLY_FOR = {
     "errors": LAW_METHODS,
     "functions": LAW_METHODS,
     "max_size": LAW_METHODS,
     "effort": LAW_METHODS,
-    "joint_pairs": ("joint",),
+    "joint_pairs": ("joint", "lms", "incremental"),
+    "features_per_cycle": (*CONSTRUCTIONS, "incremental"),
+    "auto_prune": CONSTRUCTIONS,
+    "learning_rate": ("lms",),
+    "batch_rows": ("incremental",),
+    "expansion_degree": EXPANSIONS,
+    **dict.fromkeys(("max_degree", "max_terms", "max_cycles", "time_limit"), SEARCHES),
 }
 SHORT_NAMES = {"division": "a/b", "roots": "√a", "free powers": "aⁿ"}
 
@@ -66,6 +88,20 @@ class SettingsPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.method = self._combo("method", "How to search for the formula.", METHODS)
+        listed = self.method.view()
+        assert isinstance(listed, QListView)
+        for name in MORE_METHODS:  # they are chosen under Advanced
+            listed.setRowHidden(self.method.findData(name), True)
+        self.more = self._combo("method", "The papers' other methods and baselines.", MORE_METHODS)
+        self.more.setPlaceholderText("More methods…")
+        self.more.setAccessibleName("more methods")
+        self.size_of_expansion = Label(wrap=True)
+        self.auto_prune = described(
+            QCheckBox("Prune automatically"),
+            "Drop the features that have stopped helping. They stay in the tree under Spent, and "
+            "Pin brings one back.",
+        )
+        self.auto_prune.clicked.connect(lambda is_on: self._set("auto_prune", is_on))
         self.errors = self._combo(
             "errors", "How the size of the errors varies between rows.", ERRORS
         )
@@ -82,11 +118,13 @@ class SettingsPanel(Panel):
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(3)
         self._fields: dict[str, QWidget] = {"functions": boxed(ticks), "errors": self.errors}
-        self._fields |= {**self.spins, **self.lines}
+        self._fields |= {**self.spins, **self.lines, "auto_prune": self.auto_prune}
+        self._form.addRow(self.more)
         self._form.addRow(self._fields["functions"])
         self._form.addRow("Errors", self.errors)
         for name, (label, _) in (WHOLE_NUMBERS | DECIMALS).items():
             self._form.addRow(label, self._fields[name])
+        self._form.addRow(self.auto_prune)
         details = boxed(self._form)
         details.hide()
         self.advanced = described(
@@ -98,22 +136,26 @@ class SettingsPanel(Panel):
         self.advanced.setArrowType(Qt.ArrowType.RightArrow)
         self.advanced.toggled.connect(details.setVisible)
         self.advanced.toggled.connect(self._turn_arrow)
-        self.setLayout(
-            column(Label("Method", bold=True), self.method, self.advanced, details, spacing=4)
-        )
+        parts = self.method, self.size_of_expansion, self.advanced, details
+        self.setLayout(column(Label("Method", bold=True), *parts, spacing=4))
 
     def sources(self) -> tuple[object, ...]:
-        return self.document.workspace.settings, self.document.notice
+        return self.document.workspace.settings, self.document.notice, self.document.data
 
     def refresh(self) -> None:
         settings = self.document.workspace.settings
         self.method.setCurrentIndex(self.method.findData(settings.method))
+        self.more.setCurrentIndex(self.more.findData(settings.method))
+        self.size_of_expansion.say(_size_of_expansion(self.document.data, settings))
+        self.auto_prune.setChecked(settings.auto_prune)
         self.errors.setCurrentIndex(self.errors.findData(settings.errors))
         for name, spin in self.spins.items():
-            with QSignalBlocker(spin):
-                spin.setValue(getattr(settings, name))
+            if spin.value() != getattr(settings, name):
+                with QSignalBlocker(spin):
+                    spin.setValue(getattr(settings, name))
         for name, line in self.lines.items():
-            line.setText(f"{getattr(settings, name):g}")
+            if not line.isModified():  # new rows may arrive while it is being typed in
+                line.setText(f"{getattr(settings, name):g}")
         for name, tick in self.functions.items():
             tick.setChecked(name in settings.functions)
         for name, methods in ONLY_FOR.items():
@@ -166,3 +208,15 @@ class SettingsPanel(Panel):
     def _set(self, name: str, value: object) -> None:
         if value != getattr(self.document.workspace.settings, name):
             self.document.set_settings(**{name: value})
+
+
+def _size_of_expansion(data: Dataset | None, settings: Settings) -> str:
+    if data is None or settings.method not in EXPANSIONS:
+        return ""
+    levels = (data.table.frame[name].nunique() - 1 for name in data.roles.having(Role.CATEGORY))
+    inputs = len(data.roles.having(Role.INPUT)) + sum(levels)
+    try:
+        columns = check_size(settings.method, inputs, settings.expansion_degree, data.row_counts[0])
+    except PotguiError as error:
+        return str(error)
+    return f"{columns:,} terms, to degree {settings.expansion_degree}."

@@ -53,9 +53,9 @@ class Search:
     def __init__(
         self, task: Task, after: Cycle | None = None, method: Method | None = None
     ) -> None:
-        """`method` stands in for the one that the settings name. The task's checkpoint is kept."""
+        """`method` stands in for the one that the settings name."""
         self._method = method or method_named(task.settings.method)
-        self._callers_checkpoint = task.checkpoint
+        self.on_checkpoint: Callable[[], object] = task.checkpoint
         if not task.problem.inputs:
             raise PotguiError(
                 f"There is no input to explain “{task.problem.target}” with. Make another column "
@@ -105,7 +105,7 @@ class Search:
                 return
 
     def _checkpoint(self) -> None:
-        self._callers_checkpoint()
+        self.on_checkpoint()
         if self._cancelled or time.perf_counter() > self._deadline:
             raise _Interrupted
 

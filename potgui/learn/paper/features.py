@@ -154,16 +154,18 @@ class Features:
 
 
 def _unrelated(candidates: Ratings) -> Iterator[Expr]:
-    """The best candidate, and the notable ones that share no input with a better one.
+    """The best candidate, and the notable ones that bring two or more inputs of their own.
 
     The pairs of one missing term all rate highly. Built together, they would split its potential
-    among them, and the term itself would never be reached.
+    among them, and the term itself would never be reached. A power of one input rates highly
+    whichever term that input is missing from.
     """
     best = max(candidates.values())
     used: set[str] = set()
     for term, score in candidates.items():
-        if not used or (score > NOTABLE * best and used.isdisjoint(column_names(term))):
-            used.update(column_names(term))
+        names = column_names(term)
+        if not used or (score > NOTABLE * best and len(names) > 1 and used.isdisjoint(names)):
+            used.update(names)
             yield term
 
 

@@ -45,9 +45,9 @@ class Tally:
         self._columns.pop(term, None)
 
     def needs(self, task: Task, term: Expr, terms: Sequence[Expr]) -> bool:
-        """Whether `term` removes more of the error that the other `terms` leave than chance would."""
+        """Whether `term`, beside the other `terms`, removes more error than chance would."""
         fit = self._regression([*(other for other in terms if other != term), term])[0]
-        if len(terms) - 1 not in fit.kept or self.rows <= len(terms):
+        if len(terms) - 1 not in fit.kept or self.rows < 2 * len(terms):  # too few to judge by
             return False
         gain = fit.coefficients[-1] ** 2 / fit.variances[-1]
         return gain > max(self._chance(fit), negligible(task) * self._total)
