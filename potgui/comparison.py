@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from potgui.analysis.validation import cross_validate
 from potgui.data.roles import Roles, as_table
@@ -86,7 +87,8 @@ class Comparison:
         rows = {}
         for label, trials in self.trials.items():
             draws = pd.DataFrame([vars(trial) for trial in trials])[list(HEADINGS)].astype(float)
-            rows[label] = {**draws.median(), "recovered": draws["recovered"].mean()}
+            rows[label] = dict(zip(HEADINGS, _median(draws), strict=True))
+            rows[label]["recovered"] = draws["recovered"].mean()
         return pd.DataFrame.from_dict(rows, orient="index", columns=list(HEADINGS))
 
     @property
@@ -109,9 +111,9 @@ class Comparison:
         """
         curves = {}
         for label, trials in self.trials.items():
-            count = sorted(trial.cycles for trial in trials)[len(trials) // 2]
+            count = _median([trial.cycles for trial in trials])
             padded = [(trial.curve + trial.curve[-1:] * count)[:count] for trial in trials]
-            curves[label] = np.median(padded, axis=0)
+            curves[label] = _median(padded)
         return curves
 
 
@@ -235,6 +237,11 @@ def _is_recovered(result: Result, truth: Expr) -> bool:
     except PotguiError:  # too long to multiply out
         return False
     return not recovery.missed and not recovery.added
+
+
+def _median(draws: ArrayLike) -> Any:
+    """Of an even number of draws, the higher middle one: a value that did occur."""
+    return np.quantile(draws, 0.5, axis=0, method="higher")
 
 
 def _error_text(error: float) -> str:

@@ -20,6 +20,7 @@ from potgui.gui.widgets import tooltip
 # Okabe and Ito's, with shapes that tell apart the methods of one colour.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 SYMBOLS = ("o", "s", "t1", "d", "t", "star", "p")
+STROKES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)  # a curve shows through a later twin
 TIPS = {
     "Cycles": "How many cycles the search took.",
     "Features built": "The terms that it added on the way, kept or not.",
@@ -48,10 +49,12 @@ class CurvesPlot(Plot):
         parts = np.split(heights, np.cumsum(lengths)[:-1])
         for place, part in enumerate(parts):
             colour, symbol = _mark(place)
+            if len(part) == 1:  # a baseline, for the searches to get below
+                self.canvas.addLine(y=part[0], pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
             self.canvas.plot(
                 np.arange(1, len(part) + 1),
                 part,
-                pen=pg.mkPen(colour, width=2),
+                pen=pg.mkPen(colour, width=2, style=STROKES[place // 4 % len(STROKES)]),
                 symbol=symbol,
                 symbolSize=9,
                 symbolPen=theme.paper(),

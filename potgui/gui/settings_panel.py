@@ -93,7 +93,9 @@ class SettingsPanel(Panel):
         for name in MORE_METHODS:  # they are chosen under Advanced
             listed.setRowHidden(self.method.findData(name), True)
         self.more = self._combo("method", "The papers' other methods and baselines.", MORE_METHODS)
+        self.more.activated.connect(lambda _: self.more.setCurrentIndex(-1))
         self.more.setPlaceholderText("More methods…")
+        self.more.setCurrentIndex(-1)  # it is a menu: the choice shows in the list above
         self.more.setAccessibleName("more methods")
         self.size_of_expansion = Label(wrap=True)
         self.auto_prune = described(
@@ -145,7 +147,6 @@ class SettingsPanel(Panel):
     def refresh(self) -> None:
         settings = self.document.workspace.settings
         self.method.setCurrentIndex(self.method.findData(settings.method))
-        self.more.setCurrentIndex(self.more.findData(settings.method))
         self.size_of_expansion.say(_size_of_expansion(self.document.data, settings))
         self.auto_prune.setChecked(settings.auto_prune)
         self.errors.setCurrentIndex(self.errors.findData(settings.errors))
