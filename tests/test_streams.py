@@ -9,7 +9,9 @@ from tables import noise, table, terms, uniform, values
 
 import potgui
 from potgui.cli import main
+from potgui.data.dataset import Dataset
 from potgui.data.examples import FIGURE_3, FIGURE_4
+from potgui.data.growing import grown
 from potgui.data.reading import chunks
 from potgui.data.synthesis import synthesize
 
@@ -119,3 +121,16 @@ def test_the_command_reads_an_instruments_file_in_chunks(tmp_path, monkeypatch, 
     printed = capsys.readouterr()
     assert printed.out == "y = 2 + 3*a*b\n"
     assert "3,000 rows seen" in printed.err and "a in °C" in printed.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_growing_file_may_be_cut_at_any_byte(tmp_path, encoding):
+    lines = ["T (°C),y\r\n", *(f"{20 + i}.5,{i * i}.25\r\n" for i in range(9))]
+    content, path = "".join(lines).encode(encoding), tmp_path / "log.csv"
+    path.write_bytes(content[: (start := len("".join(lines[:7]).encode(encoding)))])
+    data = Dataset.of(potgui.read_table(path))
+    for end in range(start, len(content) + 1):
+        path.write_bytes(content[:end])
+        data = grown(data)
+        assert (data.table.frame["y"] % 1 == 0.25).all()
+    assert len(data.table.frame) == 9 and data.table.units == {"T": "°C"}

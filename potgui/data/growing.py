@@ -39,9 +39,10 @@ def _from_whole_lines(data: Dataset, progress: Callable[[float], None] | None) -
     assert reading
     with opened(reading.paths[0]) as file:
         content = file.read()
-    end = max(content.rfind(b"\n"), content.rfind(b"\r")) + 1
-    if "16" in (reading.used.encoding or ""):
-        end += end % 2  # in UTF-16 the line end has a second byte
+    width = 2 if "16" in (reading.used.encoding or "") else 1  # bytes in a line end
+    whole = len(content) - len(content) % width
+    end = max(content.rfind(mark, 0, whole) for mark in (b"\n", b"\r")) + 1
+    end += end % width
     with decoded(io.BytesIO(content[:end]), reading.asked.encoding) as stream:
         text, encoding = stream.read(), stream.encoding
     # Read as a paste, the lines cannot change between being counted and being parsed.

@@ -154,17 +154,18 @@ class Features:
 
 
 def _unrelated(candidates: Ratings) -> Iterator[Expr]:
-    """The best candidate, and the notable ones that bring two or more inputs of their own.
+    """The best candidate, and the notable ones without a power that share no input with those.
 
     The pairs of one missing term all rate highly. Built together, they would split its potential
-    among them, and the term itself would never be reached. A power of one input rates highly
+    among them, and the term itself would never be reached. A power of an input rates highly
     whichever term that input is missing from.
     """
     best = max(candidates.values())
     used: set[str] = set()
     for term, score in candidates.items():
         names = column_names(term)
-        if not used or (score > NOTABLE * best and len(names) > 1 and used.isdisjoint(names)):
+        is_distinct = degree(term) == len(names) and used.isdisjoint(names)
+        if not used or (score > NOTABLE * best and is_distinct):
             used.update(names)
             yield term
 
