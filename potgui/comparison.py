@@ -241,7 +241,7 @@ def _is_recovered(result: Result, truth: Expr) -> bool:
 
 def _median(draws: ArrayLike) -> Any:
     """Of an even number of draws, the higher middle one: a value that did occur."""
-    return np.quantile(draws, 0.5, axis=0, method="higher")
+    return np.quantile(np.asarray(draws), 0.5, axis=0, method="higher")
 
 
 def _error_text(error: float) -> str:
