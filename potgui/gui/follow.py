@@ -133,7 +133,9 @@ def _updated(before: Workspace, progress: Progress) -> tuple[Workspace, PotguiEr
     checkpoint = partial(progress, 0)
     try:
         if now.result.typed:
-            return now.fit_typed(now.result.typed.model, checkpoint), None
-        return now.showing(now.run().finished(checkpoint)), None
+            fitted = now.fit_typed(now.result.typed.model, checkpoint)
+        else:
+            fitted = now.showing(now.run().finished(checkpoint))
     except PotguiError as error:
         return now, error
+    return replace(fitted, earlier=before.earlier), None  # it is the same fit, not one more

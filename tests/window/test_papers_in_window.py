@@ -98,11 +98,11 @@ def test_following_keeps_roles_edits_prunes_and_undo(user):
     user.press("Fit")
     user.select_term("c")
     user.press("Prune")
-    steps = len(document.history.past)
+    steps, fits = len(document.history.past), len(document.workspace.fits)
     for rows in (60, 90, 120):
         instrument.write(rows, half="0.5,0.5,0.5,0.5,9")
         assert len(document.result.problem) == rows - 1 and not document.workspace.is_stale
-    assert len(document.history.past) == steps
+    assert (len(document.history.past), len(document.workspace.fits)) == (steps, fits)
     assert "c" not in user.terms and "x1" not in document.result.problem.columns
     user.press("Undo")
     user.bot.waitUntil(lambda: len(document.result.problem) == 119)
