@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -43,13 +43,6 @@ HEADINGS = {
 }
 
 Progress = Callable[[float], None]  # gets the share done, often, and may raise to cancel
-
-
-@dataclass(frozen=True, eq=False)
-class Simulated(Table):
-    """A table of which more draws can be made."""
-
-    recipe: Recipe | None = None
 
 
 @dataclass(frozen=True)
@@ -154,11 +147,6 @@ def compare_methods(
     table = as_table(data)
     case = Case(make_problem(table, roles(table, target)))
     return run_comparison(lambda _: case, 1, entries, progress)
-
-
-def simulated(recipe: Recipe, name: str) -> Simulated:
-    table = synthesize(recipe, name)
-    return Simulated(**{f.name: getattr(table, f.name) for f in fields(table)}, recipe=recipe)
 
 
 def drawn(recipe: Recipe, roles: Roles, draw: int) -> Case:

@@ -13,6 +13,7 @@ import numpy as np
 from potgui.data.reading import read_table, read_text
 from potgui.data.reading.sentinels import suspected_sentinel
 from potgui.data.roles import Role, Roles, guess_roles
+from potgui.data.synthesis import Recipe
 from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
@@ -40,6 +41,7 @@ class Dataset:
     sentinels: Mapping[str, float] = field(default_factory=dict)  # values that may mean a gap
     pasted: str = ""  # the source, if it is not a file
     truth: Expr | None = None  # the formula that a simulated target came from
+    recipe: Recipe | None = None  # for more draws like it
 
     @classmethod
     def of(cls, table: Table, chosen: Mapping[str, Role] | None = None) -> Dataset:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from potgui.data.synthesis import Recipe
+from potgui.data.dataset import Dataset
+from potgui.data.roles import Role
+from potgui.data.synthesis import Recipe, synthesize
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,12 @@ class Example:
     hint: str
     recipe: Recipe
     method: str = "auto"
+
+    def dataset(self) -> Dataset:
+        recipe = self.recipe
+        table = synthesize(recipe, f"{self.title} (simulated)")
+        roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
+        return replace(Dataset.of(table, roles), truth=recipe.truth, recipe=recipe)
 
 
 # The paper drew 200 rows of nine inputs. On this draw each run takes as many cycles as its own.

@@ -24,7 +24,6 @@ from potgui.comparison import (
     USUAL_METHODS,
     Case,
     Comparison,
-    Simulated,
     drawn,
     run_comparison,
 )
@@ -181,7 +180,7 @@ class CompareDialog(QDialog):
 def _recipe(data: Dataset) -> Recipe | None:
     """What the table was simulated from, if more like it can be drawn."""
     is_unedited = data.truth is not None and all(isinstance(e, SetRole) for e in data.edits)
-    return data.source.recipe if isinstance(data.source, Simulated) and is_unedited else None
+    return data.recipe if is_unedited else None
 
 
 def _case(data: Dataset) -> Case:

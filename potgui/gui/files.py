@@ -8,11 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from potgui.comparison import simulated
 from potgui.data.dataset import Dataset, Edit
 from potgui.data.examples import Example
 from potgui.data.reading import read_table, read_text
-from potgui.data.roles import Role
 from potgui.data.table import AmbiguousFile, Question
 from potgui.data.writing import write_csv
 from potgui.gui.document import Document
@@ -53,14 +51,8 @@ def reread(document: Document, **changes: Any) -> None:
 
 
 def open_example(document: Document, example: Example) -> None:
-    recipe = example.recipe
-
-    def simulate(_: Progress) -> Dataset:
-        table = simulated(recipe, f"{example.title} (simulated)")
-        roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
-        return replace(Dataset.of(table, roles), truth=recipe.truth)
-
-    document.work(simulate, partial(document.show_table, method=example.method, hint=example.hint))
+    show = partial(document.show_table, method=example.method, hint=example.hint)
+    document.work(lambda _: example.dataset(), show)
 
 
 def save_table(document: Document, path: Path) -> None:

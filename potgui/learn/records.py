@@ -17,6 +17,8 @@ Ratings = Mapping[Expr, float]
 class Stop(StrEnum):
     EXACT = "exact"
     NO_GAIN = "no further gain"
+    LAST_ROW = "all rows seen"
+    EXPANDED = "whole expansion fitted"
     TERM_LIMIT = "term limit reached"
     CYCLE_LIMIT = "cycle limit reached"
     TIME_LIMIT = "time limit reached"

@@ -40,7 +40,7 @@ def expansion(task: Task) -> Iterator[Cycle]:
             weighted_columns(problem, inputs)[0], squared_errors(problem, model)
         )
         potentials = dict(zip(inputs, ratings.tolist(), strict=True))
-        cycle = replace(cycle, potentials=potentials, stop=Stop.TERM_LIMIT)
+        cycle = replace(cycle, potentials=potentials, stop=Stop.EXPANDED)
     yield cycle
 
 

@@ -132,7 +132,7 @@ class Learner:
 
 
 def _reason(task: Task, model: Model) -> Stop:
-    return Stop.EXACT if model.unexplained <= task.exact else Stop.NO_GAIN
+    return Stop.EXACT if model.unexplained <= task.exact else Stop.LAST_ROW
 
 
 def _round_centre(mean: float, spread: float, rows: int) -> float:
