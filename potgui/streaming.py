@@ -19,7 +19,7 @@ from potgui.fitting import Progress, changed_settings, role_notes, roles_for
 from potgui.formula.tree import Column, Level
 from potgui.learn.paper.incremental import Learner
 from potgui.learn.paper.ratings import measured
-from potgui.learn.problem import MOST_LEVELS, Problem, _root_weights, make_problem
+from potgui.learn.problem import MOST_LEVELS, Problem, make_problem, stated_roots
 from potgui.learn.records import Model
 from potgui.learn.settings import Settings
 from potgui.progress import TerminalProgress
@@ -169,7 +169,7 @@ class _Rows:
             try:
                 values = self._values(frame)
                 complete = np.logical_and.reduce([is_present(v) for v in values.values()])
-                has_weight = _root_weights(values, self._roles, complete) > 0
+                has_weight = stated_roots(values, self._roles, complete) > 0
             except PotguiError as error:
                 where = f"In the chunk that starts at row {places.start + 1:,}"
                 raise PotguiError(f"{where}: {error}") from None
@@ -205,7 +205,7 @@ class _Rows:
             y=values[first.target],
             inputs=tuple(self._inputs),
             columns={name: values[name] for name in first.columns},
-            root_weights=_root_weights(values, self._roles, np.ones(len(frame), bool)),
+            root_weights=stated_roots(values, self._roles, np.ones(len(frame), bool)),
             rows=np.arange(len(frame)),
             rows_with_gaps=self._gaps,
             table=Table(frame.reset_index(drop=True), first.table.units, first.table.name),

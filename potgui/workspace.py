@@ -20,6 +20,7 @@ from potgui.run import Run
 
 LAW_METHODS = ("auto", "laws")
 MOST_FITS = 30
+UNSAVED = {"saved": False}  # marks a field that is no part of a project file
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,17 @@ class Workspace:
     result: Result | None = None
     fitted: Dataset | None = None  # the data as it was when the result was fitted
     earlier: tuple[Fit, ...] = ()
-    remark: str = ""  # what the last edit of the formula cost
+    remark: str = field(default="", metadata=UNSAVED)  # what the last edit of the formula cost
+    work: object = field(default_factory=object, metadata=UNSAVED)  # the same from opening on
+
+    @classmethod
+    def of(cls, result: Result) -> Workspace:
+        """Around a result that was made without the window."""
+        problem = result.problem
+        data = Dataset(
+            problem.table, problem.table, problem.roles, problem.excluded, problem.derived
+        )
+        return cls(data, result.settings, result, data)
 
     @property
     def is_stale(self) -> bool:
@@ -90,7 +101,7 @@ class Workspace:
     def returned_to(self, fit: Fit) -> Workspace:
         """With its roles, rows and settings too; but edits to the table itself are never lost."""
         data = fit.data if self.data and fit.data.table is self.data.table else self.data
-        return Workspace(data, fit.result.settings, fit.result, fit.data, self.fits)
+        return Workspace(data, fit.result.settings, fit.result, fit.data, self.fits, work=self.work)
 
     def run(self, afresh: bool = False) -> Run:
         """The next search. It honours the pins and prunes, unless it starts `afresh`."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from potgui.analysis.uncertainty import linearised
-from potgui.analysis.validation import Checkpoint, finished
+from potgui.analysis.validation import Checkpoint
 from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
 from potgui.formula.rewriting import without
@@ -122,7 +122,7 @@ class _Shelf:
         settings = replace(self.result.settings, method="polynomial", max_terms=count)
         with suppress(PotguiError):
             steering = (start or self.result).steering
-            found = finished(Run(self.problem, settings, steering, start), self.checkpoint)
+            found = Run(self.problem, settings, steering, start).finished(self.checkpoint)
             return self.add(found.model.terms)
         return None
 

@@ -141,14 +141,7 @@ def _repeated(result: Result, problem: Problem, checkpoint: Checkpoint) -> Model
     settings = result.settings
     if result.stop in (None, Stop.STOPPED):
         settings = replace(settings, max_cycles=len(result.cycles))
-    return finished(Run(problem, settings, result.steering), checkpoint).model
-
-
-def finished(run: Run, checkpoint: Checkpoint) -> Result:
-    while (result := run.advance()) and not result.stop:
-        checkpoint()
-    assert result
-    return result
+    return Run(problem, settings, result.steering).finished(checkpoint).model
 
 
 def _constant(problem: Problem) -> Model:

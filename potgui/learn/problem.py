@@ -29,6 +29,7 @@ class Problem:
     root_weights: np.ndarray  # their squares average one
     rows: np.ndarray  # where the rows stand in the table
     rows_with_gaps: int
+    excluded: frozenset[int]  # the rows of the table that the user has left out
     units: Mapping[str, str]
     origins: Mapping[str, pd.Timestamp]  # a date counts seconds from its origin
     table: Table
@@ -94,12 +95,8 @@ class Problem:
         names = self.roles.having(Role.WEIGHT, Role.DEVIATION)
         if any(name not in frame or is_text(frame[name]) for name in names):
             return np.full(len(frame), np.nan)
-        own = _root_weights(
-            {n: self.column(n) for n in names}, self.roles, np.ones(len(self), bool)
-        )
-        roots = _root_weights(
-            column_values(frame, names, {}), self.roles, np.ones(len(frame), bool)
-        )
+        own = stated_roots({n: self.column(n) for n in names}, self.roles, np.ones(len(self), bool))
+        roots = stated_roots(column_values(frame, names, {}), self.roles, np.ones(len(frame), bool))
         return roots * (self.root_weights[0] / own[0])
 
     @cached_property
@@ -184,7 +181,7 @@ def make_problem(
     complete = np.logical_and.reduce(list(present.values()))
     wanted = np.ones(len(frame), bool)
     wanted[list(excluded)] = False
-    root_weights = _root_weights(values, roles, complete & wanted)
+    root_weights = stated_roots(values, roles, complete & wanted)
     rows = np.flatnonzero(complete & wanted & (root_weights > 0))
     if len(rows) < FEWEST_ROWS:
         raise _too_few_rows(len(rows), len(frame), present)
@@ -212,11 +209,12 @@ def make_problem(
         origins=origins,
         table=table,
         roles=roles,
+        excluded=excluded,
         derived=derived or {},
     )
 
 
-def _root_weights(values: Columns, roles: Roles, counted: np.ndarray) -> np.ndarray:
+def stated_roots(values: Columns, roles: Roles, counted: np.ndarray) -> np.ndarray:
     roots = np.ones(len(counted))
     for name in roles.having(Role.WEIGHT, Role.DEVIATION):
         column, is_weight = np.where(counted, values[name], 1), roles.of[name] is Role.WEIGHT
