@@ -64,7 +64,7 @@ def window_seconds(path: Path) -> tuple[float, float, float]:
     from potgui.gui.window import Window
 
     app = QApplication.instance() or QApplication([])
-    window = Window()
+    window = Window(path.parent)
     window.show()
     app.processEvents()
     turns = []
@@ -81,13 +81,13 @@ def window_seconds(path: Path) -> tuple[float, float, float]:
 
     opening = seconds(lambda: until_idle(lambda: files.open_files(window.document, [path])))
     fitting = seconds(lambda: until_idle(window.document.fit))
-    window.close()
+    window.abandon()
     return opening, fitting, max(turns)
 
 
 def measure(recipe: Recipe, path: Path) -> list[str]:
     table = synthesize(recipe)
-    write_csv(table, path)
+    write_csv(table, path, replace=True)
     result = potgui.fit(table)
     recovery = compare(result, recipe.truth)
     command = [sys.executable, "-m", "potgui", "fit", str(path)]

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from potgui.data.dataset import sentinel_doubt, sentinels_in
+from potgui.data.dataset import Dataset, sentinel_doubt, sentinels_in
 from potgui.data.reading.units import split_unit
 from potgui.data.roles import Role, Roles, as_table, guess_roles, is_text
 from potgui.data.table import Table
@@ -29,7 +29,7 @@ Progress = Callable[[Result], None]
 
 
 def fit(
-    data: pd.DataFrame | Table,
+    data: pd.DataFrame | Table | Dataset,
     target: str | None = None,
     *,
     inputs: Sequence[str] | None = None,
@@ -49,7 +49,8 @@ def fit(
     `settings` are the fields of `Settings`. `progress` gets the result so far after each cycle;
     without it, a long fit shows its progress on a terminal.
     """
-    table = as_table(data)
+    prepared = data if isinstance(data, Dataset) else None
+    table = data.table if isinstance(data, Dataset) else as_table(data)
     chosen = changed_settings(Settings(), settings)
     if terms is not None and formula is not None:
         raise PotguiError("Give either terms or a formula, not both.")
@@ -61,8 +62,12 @@ def fit(
     elif terms is not None:
         named = [name for text in _listed(terms) for name in columns_in(text, table)]
         inputs = [*_listed(inputs), *named]
-    roles = roles_for(table, target, inputs, categories, weights, std_dev)
-    problem = make_problem(table, roles)
+    if prepared:
+        roles = _prepared_roles(prepared, target, inputs, categories, weights, std_dev)
+        problem = make_problem(table, roles, prepared.excluded, prepared.derived)
+    else:
+        roles = roles_for(table, target, inputs, categories, weights, std_dev)
+        problem = make_problem(table, roles)
     if formula is not None:
         typed = TypedModel(formula, fixed or {}, bounds or {}, start or {})
         result = fit_formula(problem, typed, chosen)
@@ -148,6 +153,18 @@ def roles_for(
         return roles
     kept = {*chosen, roles.target}
     return Roles({name: role if name in kept else Role.IGNORED for name, role in roles.of.items()})
+
+
+def _prepared_roles(
+    data: Dataset, target: str | None, inputs: Sequence[str] | None, *others: Any
+) -> Roles:
+    """A derived column is not the target unasked, nor an input if it is made from the target."""
+    roles = roles_for(data.table, target or data.roles.target, inputs, *others)
+    leaks = [n for n in data.derived if roles.target in data.sources([n]) - {n}]
+    ignored = dict.fromkeys(leaks if inputs is None else [], Role.IGNORED)
+    return Roles(
+        {**roles.of, **ignored}, {**roles.reasons, **dict.fromkeys(ignored, "made from the target")}
+    )
 
 
 def _as_in_table(name: str, table: Table) -> str:

@@ -28,6 +28,13 @@ class Fit:
     result: Result
     data: Dataset
 
+    @classmethod
+    def of(cls, result: Result) -> Fit:
+        """Of a result that was made without the window."""
+        problem = result.problem
+        table, excluded, derived = problem.table, problem.excluded, problem.derived
+        return cls(result, Dataset(table, table, problem.roles, excluded, derived))
+
     def is_like(self, other: Fit) -> bool:
         formulas = [(one.formula, bool(one.typed)) for one in (self.result, other.result)]
         return formulas[0] == formulas[1] and self.data.poses_same_problem(other.data)
@@ -44,13 +51,21 @@ class Workspace:
     work: object = field(default_factory=object, metadata=UNSAVED)  # the same from opening on
 
     @classmethod
-    def of(cls, result: Result) -> Workspace:
-        """Around a result that was made without the window."""
-        problem = result.problem
-        data = Dataset(
-            problem.table, problem.table, problem.roles, problem.excluded, problem.derived
+    def of(cls, fit: Fit) -> Workspace:
+        return cls(fit.data, fit.result.settings, fit.result, fit.data)
+
+    def is_like(self, other: Workspace) -> bool:
+        """Whether both would be saved as the same project."""
+        is_same = self.data is other.data and self.result is other.result
+        return is_same and self.settings == other.settings and self.fits == other.fits
+
+    @property
+    def is_handmade(self) -> bool:
+        """Whether more has gone into it than choosing columns and pressing Fit."""
+        edits, results = self.data.edits if self.data else (), [fit.result for fit in self.fits]
+        return any(not isinstance(edit, SetRole) for edit in edits) or any(
+            one.typed or one.is_edited or one.steering != Steering() for one in results
         )
-        return cls(data, result.settings, result, data)
 
     @property
     def is_stale(self) -> bool:

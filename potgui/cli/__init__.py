@@ -10,15 +10,14 @@ from pathlib import Path
 
 from potgui.errors import PotguiError
 
-COMMANDS = ("fit", "compare")  # each is a module here, imported only when it is called
+COMMANDS = ("fit", "predict", "compare")  # each is a module here, imported only when it is called
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         if arguments and arguments[0] in COMMANDS:
-            import_module(f"potgui.cli.{arguments[0]}").run(arguments[1:])
-            return 0
+            return import_module(f"potgui.cli.{arguments[0]}").run(arguments[1:])
         return _open_window(arguments)
     except PotguiError as error:
         print(f"potgui: {error}", file=sys.stderr)
@@ -32,9 +31,11 @@ def _open_window(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="potgui",
         description="Turn a table of lab data into a formula.",
-        epilog="Without the window: potgui fit --help, potgui compare --help",
+        epilog="Without the window: potgui fit, potgui predict and potgui compare; each has --help",
     )
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="several are stacked")
+    parser.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="a project, or tables to stack"
+    )
     parser.add_argument("--example", action="store_true", help="open with an example loaded")
     options = parser.parse_args(arguments)
 

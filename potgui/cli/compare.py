@@ -25,7 +25,7 @@ FORMATS = {
 }
 
 
-def run(arguments: Sequence[str]) -> None:
+def run(arguments: Sequence[str]) -> int:
     parser = _parser()
     options = vars(parser.parse_args(arguments))
     data: Table | Recipe
@@ -44,7 +44,9 @@ def run(arguments: Sequence[str]) -> None:
         _show(" " * len("100% compared"))
     if not comparison.trials:
         raise PotguiError(" ".join(comparison.notes))
-    shared.report(FORMATS[options["format"]](comparison), *notes, *comparison.notes)
+    shared.tell(*notes, *comparison.notes)
+    shared.report(FORMATS[options["format"]](comparison))
+    return 0
 
 
 def _recipe(options: dict) -> Recipe:

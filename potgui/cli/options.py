@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -93,13 +92,18 @@ def reading_notes(table: Table) -> list[str]:
     return [table.reading.summary, *table.reading.notes, *map(_asked, table.reading.questions)]
 
 
-def report(result: str, *notes: str) -> None:
-    """The result goes to stdout alone."""
+def tell(*notes: str) -> None:
     for note in filter(None, notes):
         print(note, file=sys.stderr)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    print(result.rstrip("\n"))
+
+
+def report(result: str | bytes) -> None:
+    """The result goes to stdout alone, and text in UTF-8."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(
+        result if isinstance(result, bytes) else f"{result.rstrip()}\n".encode()
+    )
+    sys.stdout.buffer.flush()
 
 
 def _asked(question: Question) -> str:

@@ -16,7 +16,7 @@ from potgui.data.roles import Role, Roles, guess_roles
 from potgui.data.synthesis import Recipe
 from potgui.data.table import Table
 from potgui.errors import PotguiError
-from potgui.formula.tree import Expr
+from potgui.formula.tree import Expr, column_names
 
 
 class Edit(Protocol):
@@ -64,6 +64,11 @@ class Dataset:
                     else column.notna().to_numpy()
                 )
         return int(counted.sum()), wanted - int(counted.sum())
+
+    def sources(self, names: list[str]) -> set[str]:
+        """These columns, and all that they are derived from."""
+        deeper = (self.sources(column_names(self.derived[n])) for n in names if n in self.derived)
+        return set(names).union(*deeper)
 
     def poses_same_problem(self, other: Dataset) -> bool:
         same_rows = self.table is other.table and self.excluded == other.excluded

@@ -117,7 +117,7 @@ class Derive(_ColumnEdit):
         expr, frame = self.parsed(data), data.table.frame
         _check_new_name(data, self.name)
         roles = replace(data.roles, of={**data.roles.of, self.name: Role.INPUT})
-        if data.roles.target in _sources(data, column_names(expr)):
+        if data.roles.target in data.sources(column_names(expr)):
             # As an input it would explain the target with the target.
             reasons = {**roles.reasons, self.name: "made from the target"}
             roles = Roles({**roles.of, self.name: Role.IGNORED}, reasons)
@@ -204,6 +204,10 @@ class Exclude:
         return "excluding rows" if self.excluded else "restoring rows"
 
     def apply(self, data: Dataset) -> Dataset:
+        if strays := [row + 1 for row in self.rows if not 0 <= row < len(data.table.frame)]:
+            raise PotguiError(
+                f"There is no row {min(strays)}: the table has {len(data.table.frame):,}."
+            )
         rows = data.excluded | self.rows if self.excluded else data.excluded - self.rows
         return replace(data, excluded=rows)
 
@@ -227,16 +231,10 @@ def _check_new_name(data: Dataset, name: str) -> None:
 def _around_new_target(data: Dataset, target: str) -> dict[str, Role]:
     """The old target becomes an input, as when x and y are swapped. But the target is never
     explained by a column that was computed from it, or by the old target that it came from."""
-    changes = {name: Role.IGNORED for name in data.derived if target in _sources(data, [name])}
-    if (old := data.roles.target) and old not in _sources(data, [target]):
+    changes = {name: Role.IGNORED for name in data.derived if target in data.sources([name])}
+    if (old := data.roles.target) and old not in data.sources([target]):
         changes.setdefault(old, Role.INPUT)
     return changes
-
-
-def _sources(data: Dataset, names: list[str]) -> set[str]:
-    """These columns, and all that they are derived from."""
-    deeper = (_sources(data, column_names(data.derived[n])) for n in names if n in data.derived)
-    return set(names).union(*deeper)
 
 
 def _with_column(data: Dataset, name: str, column: pd.Series, marks: dict[int, str]) -> Dataset:

@@ -32,8 +32,7 @@ def write_file(
     `sources` are never replaced, and another file only with `replace`.
     """
     try:
-        if path.exists():
-            _check_replaceable(path, sources, replace)
+        check_replaceable(path, sources, replace)
         _write_atomically(path.resolve(), content)  # a link stays a link
     except OSError as error:
         raise PotguiError(
@@ -41,7 +40,9 @@ def write_file(
         ) from error
 
 
-def _check_replaceable(path: Path, sources: Iterable[Path], replace: bool) -> None:
+def check_replaceable(path: Path, sources: Iterable[Path], replace: bool) -> None:
+    if not os.path.exists(path):  # noqa: PTH110  (it never raises)
+        return
     if any(source.exists() and path.samefile(source) for source in sources):
         raise PotguiError(
             f"{path.name} is the source file, which is never changed. Use a new name."
@@ -80,12 +81,15 @@ def source_paths(table: Table) -> tuple[Path, ...]:
     return table.reading.paths if table.reading else ()
 
 
-def write_csv(table: Table, path: Path, excluded: Collection[int] = ()) -> None:
-    """With units in the header. The caller has asked before naming a file that exists."""
-    frame = table.frame.drop(index=list(excluded))
-    header = [headed(name, table.units.get(name)) for name in frame.columns]
-    content = csv_bytes(frame.set_axis(header, axis=1))
-    write_file(path, content, sources=source_paths(table), replace=True)
+def write_csv(
+    table: Table, path: Path, excluded: Collection[int] = (), replace: bool = False
+) -> None:
+    content = csv_bytes(with_units(table).drop(index=list(excluded)))
+    write_file(path, content, sources=source_paths(table), replace=replace)
+
+
+def with_units(table: Table) -> pd.DataFrame:
+    return table.frame.rename(columns=lambda name: headed(name, table.units.get(name)))
 
 
 def headed(name: str, unit: str | None) -> str:

@@ -13,6 +13,7 @@ def run(paths: list[Path], example: bool) -> int:
     check_system()  # before Qt is imported, which would fail without saying what to do
 
     from pyqtgraph.util.garbage_collector import GarbageCollector
+    from PySide6.QtCore import QStandardPaths
     from PySide6.QtWidgets import QApplication
 
     from potgui.data.examples import EXAMPLES
@@ -25,13 +26,16 @@ def run(paths: list[Path], example: bool) -> int:
     # A collection on a worker thread can destroy Qt objects there, which crashes.
     collector = GarbageCollector(interval=1.0)
     sys.setswitchinterval(0.001)  # lets the window repaint while a worker runs Python loops
-    signal.signal(signal.SIGINT, lambda *_: app.closeAllWindows())
 
-    window = Window()
+    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    window = Window(Path(home))
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: window.abandon())
     sys.excepthook = lambda kind, error, trace: window.document.report(error)
     window.show()
+    window.projects.offer_drafts()
     if paths:
-        files.open_files(window.document, paths)
+        window.projects.open(paths)
     elif example:
         files.open_example(window.document, EXAMPLES[0])
     status = app.exec()

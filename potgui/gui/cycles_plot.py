@@ -10,9 +10,8 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from potgui.formula.printing import rounded
-from potgui.formula.tree import Number
 from potgui.gui import theme
+from potgui.gui.chart import log_ticks
 from potgui.gui.plots import Plot
 from potgui.gui.widgets import with_unit
 from potgui.learn.records import Stop
@@ -46,6 +45,7 @@ class CyclesPlot(Plot):
         exact = np.array([c.stop is Stop.EXACT or c.model.unexplained < 1e-24 for c in cycles])
         heights, ticks = error_heights(np.array([cycle.model.rmse for cycle in cycles]), exact)
         numbers = np.arange(1, len(cycles) + 1)
+        self.numbers = lambda: {"cycle": numbers, "RMSE": [cycle.model.rmse for cycle in cycles]}
         self.curve.setData(
             numbers, heights, pen=pg.mkPen(theme.accent(), width=2), symbolBrush=theme.accent()
         )
@@ -78,7 +78,7 @@ def error_heights(errors: np.ndarray, exact: np.ndarray) -> tuple[np.ndarray, Ti
     """On a log scale. Rounding error would flatten the rest, so exact has a level of its own."""
     heights = np.log10(np.maximum(errors, 1e-300))
     low, high = (heights[~exact].min(), heights[~exact].max()) if not exact.all() else (0, 0)
-    ticks = [] if exact.all() else _log_ticks(low, high)
+    ticks = [] if exact.all() else log_ticks(low, high)
     if exact.any():
         heights[exact] = min([low, *dict(ticks)]) - max(0.4 * (high - low), 0.1)
         ticks.append((heights[exact][0], "exact"))
@@ -95,19 +95,3 @@ def show_cycle_axes(
     plot.canvas.setXRange(1, max(cycles, 4), padding=0.07)
     levels = [*heights, *dict(ticks)]
     plot.canvas.setYRange(min(levels), max(levels), padding=0.1)
-
-
-def _log_ticks(low: float, high: float) -> Ticks:
-    """A few round values that enclose these logarithms."""
-    decades = range(math.floor(low) - 1, math.ceil(high) + 1)
-    for leads in ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1,)):
-        places = np.add.outer(decades, np.log10(leads)).ravel()
-        places = places[
-            np.searchsorted(places, low, "right") - 1 : np.searchsorted(places, high) + 1
-        ]
-        if len(places) <= 6:
-            break
-    return [
-        (place, rounded(Number(float(10**place), 2)))
-        for place in places[:: math.ceil(len(places) / 6)]
-    ]

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QToolButton
 from potgui.data.edits import Derive, Exclude, Rename, SetUnit
 from potgui.formula.tree import Expr
 from potgui.gui import files
-from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import role_menu
 from potgui.gui.document import Document
+from potgui.gui.file_actions import FileActions
+from potgui.gui.follow import sole_file
 from potgui.gui.formula_edit import FormulaEdit
 from potgui.gui.reading_panel import ReadingPanel
 from potgui.gui.table_model import TableModel
@@ -21,7 +22,7 @@ SHOWN_NOTES = 2
 
 
 class DataTab(Panel):
-    def __init__(self, document: Document, actions: Actions) -> None:
+    def __init__(self, document: Document, actions: FileActions) -> None:
         super().__init__(document)
         self.summary, self.notes = Label(wrap=True), Label(wrap=True)
         self.sheet = described(QComboBox(), "The sheet of the workbook to read.", name="Sheet")
@@ -31,7 +32,8 @@ class DataTab(Panel):
         )
         self.show_raw.setText("Raw lines")
         self.show_raw.setCheckable(True)
-        self.reload, self.save = QToolButton(), QToolButton()
+        self.reload, self.follow, self.save = QToolButton(), QToolButton(), QToolButton()
+        self.follow.setDefaultAction(actions.follow)
         self.reload.setDefaultAction(actions.reload)
         self.save.setDefaultAction(actions.save_table)
         self.reading = ReadingPanel(document)
@@ -81,7 +83,7 @@ class DataTab(Panel):
         self.deriving.toggled.connect(form.setVisible)
         self.deriving.toggled.connect(lambda on: on and self.new_name.setFocus())
 
-        top = row(self.summary, self.sheet, self.show_raw, self.reload, self.save)
+        top = row(self.summary, self.sheet, self.show_raw, self.reload, self.follow, self.save)
         top.setStretch(0, 1)
         tools = row(
             Label("Column"),
@@ -116,6 +118,7 @@ class DataTab(Panel):
         self.show_raw.setChecked(self.show_raw.isChecked() and reading is not None)
         self.show_raw.setVisible(reading is not None)
         self.reload.setVisible(bool(reading and reading.paths))
+        self.follow.setVisible(sole_file(data) is not None)
         self.save.setVisible(self.reload.isHidden())
         self.new_formula.set_names(frame.columns)
         self.model.show(data)

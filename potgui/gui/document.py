@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from potgui.analysis.prediction import Setting
 from potgui.data.dataset import Dataset, Edit
-from potgui.data.edits import SetCell
 from potgui.errors import PotguiError
 from potgui.gui.checks import AT_RANDOM, Checks
 from potgui.gui.history import History
@@ -38,6 +37,7 @@ class Document(QObject):
     changed = Signal()
     opened = Signal()  # a new table
     fit_started = Signal()
+    done = Signal(str)  # something that leaves no other trace on the screen
     moved = Signal()  # the point
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -49,7 +49,7 @@ class Document(QObject):
         self._viewed: Result | None = None
         self.multiply_out = False
         self.point: dict[str, Setting] = {}  # the settings at which the formula is explored
-        self.saved_edits: tuple[Edit, ...] = ()
+        self.standing: Notice | None = None  # an offer that outlasts edits
         self.job: Job | None = None
         self._on_delivery: Callable[[Any], None] = lambda outcome: None
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
@@ -72,17 +72,14 @@ class Document(QObject):
         """The one on screen, which may be that of an earlier cycle."""
         return self._viewed if self.viewed_cycle else self.workspace.result
 
-    @property
-    def has_unsaved_cells(self) -> bool:
-        """Whether values were typed into the table that are in no file."""
-        edits = self.data.edits if self.data else ()
-        return any(isinstance(edit, SetCell) and edit not in self.saved_edits for edit in edits)
-
     # Edits
 
     def show_table(self, data: Dataset, method: str = "auto", hint: str = "") -> None:
         settings = replace(self.workspace.settings, method=method, effort=1)
-        self.commit("opening a table", Workspace(data, settings, remark=hint))
+        self.show(Workspace(data, settings, remark=hint))
+
+    def show(self, workspace: Workspace) -> None:
+        self.commit("opening", workspace)
         self.opened.emit()
 
     def edit_data(self, *edits: Edit) -> bool:
@@ -247,6 +244,10 @@ class Document(QObject):
         self.notice = notice
         self.changed.emit()
 
+    def offer(self, notice: Notice | None) -> None:
+        self.standing = notice
+        self.changed.emit()
+
     def report(self, error: BaseException) -> None:
         self.tell(Notice.of(error))
 
@@ -255,6 +256,7 @@ class Document(QObject):
         self.stop()
         self.checks.follow(None)
         for job in self.findChildren(Job):
+            job.cancel()
             job.wait()
 
     def work(self, function: Callable[[Progress], object], then: Callable[[Any], None]) -> None:

@@ -55,16 +55,15 @@ def open_example(document: Document, example: Example) -> None:
     document.work(lambda _: example.dataset(), show)
 
 
-def save_table(document: Document, path: Path) -> None:
+def save_table(document: Document, path: Path, replace: bool) -> None:
     data = document.data
     assert data
 
     def saved(_: None) -> None:
-        document.saved_edits = data.edits
         left_out = f"Saved {path.name} without the excluded rows ({len(data.excluded):,})."
         document.tell(Notice(left_out) if data.excluded else None)
 
-    document.work(lambda _: write_csv(data.table, path, data.excluded), saved)
+    document.work(lambda _: write_csv(data.table, path, data.excluded, replace), saved)
 
 
 def asking(question: Question, again: Callable[..., None]) -> Notice:

@@ -41,7 +41,10 @@ class FormulaPanel(Panel):
         self.copy = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.copy.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         menu = QMenu(self)
-        menu.addActions([actions.copy_text, actions.copy_python])
+        menu.setToolTipsVisible(True)
+        menu.addActions(list(actions.copies.values()))
+        menu.addSeparator()
+        menu.addAction(actions.copy_script)
         self.copy.setDefaultAction(actions.copy_text)
         self.copy.setMenu(menu)
         self.r_squared = Label(

@@ -33,13 +33,19 @@ class NoticesPanel(Panel):
 
     def sources(self) -> tuple[object, ...]:
         findings = self.document.checks.current
-        return self.document.notice, self.document.data, findings and findings.rows
+        return (
+            self.document.notice,
+            self.document.standing,
+            self.document.data,
+            findings and findings.rows,
+        )
 
     def refresh(self) -> None:
         for strip in self._strips:
             strip.hide()
             strip.deleteLater()
-        doubts = [d for d in (*self._doubts(), *self._warnings()) if d.text not in self._dismissed]
+        raised = self.document.standing, *self._doubts(), *self._warnings()
+        doubts = [doubt for doubt in raised if doubt and doubt.text not in self._dismissed]
         self.shown = [notice for notice in (self.document.notice, *doubts) if notice][:MOST_SHOWN]
         self._strips = [self._strip(notice) for notice in self.shown]
         for strip in self._strips:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import heapq
 import html
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
 
+import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -14,6 +16,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr
 from potgui.gui import theme
+from potgui.gui.plot_export import PlotMenu
 from potgui.gui.widgets import Caption, Hint, Label, column, row, tooltip
 from potgui.learn.records import Ratings
 
@@ -32,6 +35,8 @@ class Plot(QWidget):
         for side in ("bottom", "left"):
             self.canvas.getAxis(side).enableAutoSIPrefix(False)
         self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 18, 3)
+        self.numbers: Callable[[], Mapping[str, Any]] = dict  # all, if it draws only some
+        self.menu = PlotMenu(self.canvas, self._name, self._table)
         self.hint = Hint()
         self._pages = QStackedLayout()
         self._pages.addWidget(self.hint)
@@ -41,6 +46,15 @@ class Plot(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setMinimumSize(150, 110)
+
+    def _name(self) -> str:
+        up, across = (
+            html.unescape(self.canvas.getAxis(side).labelText) for side in ("left", "bottom")
+        )
+        return self.accessibleDescription() or self.title.text() or f"{up} against {across}"
+
+    def _table(self) -> pd.DataFrame | None:
+        return pd.DataFrame(numbers) if (numbers := self.numbers()) else None
 
     def describe(self, title: str, subtitle: str, tip: str) -> None:
         self.title.setText(title)
@@ -83,6 +97,7 @@ class Bars(Plot):
 
     def show_ratings(self, ratings: Ratings, marked: Collection[Expr], measure: str) -> None:
         self._ratings, self._marked, self._measure = ratings, marked, measure
+        self.numbers = lambda: {"term": list(map(LABEL.write, ratings)), measure: ratings.values()}
         self._draw()
 
     def show_hint(self, text: str) -> None:

@@ -41,6 +41,7 @@ def copy_export(document: Document, format: str) -> None:
         return
     try:
         copy(export(), format)
+        document.done.emit(f"Copied the formula: {FORMATS[format].title}.")
     except PotguiError as error:
         document.report(error)
 
@@ -49,6 +50,7 @@ def copied(document: Document, format: str, content: str | bytes) -> None:
     """The end of a job that made something to copy."""
     copy(content, format)
     document.tell(None)
+    document.done.emit("Copied.")
 
 
 def tabbed(table: bytes) -> bytes:
@@ -93,10 +95,10 @@ def sources(document: Document) -> tuple[Path, ...]:
 
 
 def ask_path(
-    parent: QWidget, document: Document, stem: str, suffix: str
+    parent: QWidget, document: Document, stem: str, suffix: str, beside: Path | None = None
 ) -> tuple[Path, bool] | None:
     """Where to save, and whether the user has agreed to replace a file there."""
-    folder = next((path.parent for path in sources(document)), Path.home())
+    folder = next((path.parent for path in (beside, *sources(document)) if path), Path.home())
     name = re.sub(r"\W+", "_", stem).strip("_")[:80] + suffix
     kind = f"{suffix[1:].upper()} (*{suffix})"
     typed, _ = QFileDialog.getSaveFileName(parent, "Save", str(folder / name), kind)
@@ -104,4 +106,4 @@ def ask_path(
         return None
     # The dialog has asked before replacing only the name that was typed.
     path = Path(typed)
-    return (path, True) if path.suffix else (path.with_suffix(suffix), False)
+    return (path, True) if path.suffix.lower() == suffix.lower() else (Path(typed + suffix), False)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import html
+
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from potgui.gui import theme
-from potgui.gui.chart import Chart, X, Y, show_bars, show_dots, show_rings, thinned
+from potgui.gui.chart import SIDES, Chart, X, Y, show_bars, show_dots, show_rings, thinned
 from potgui.learn.problem import Problem
 
 WORST_POINTS = 300  # are always among those that are drawn
@@ -98,6 +100,8 @@ class Scatter(Chart):
             worst = np.argpartition(np.nan_to_num(np.abs(errors)), -WORST_POINTS)[-WORST_POINTS:]
             rows = np.union1d(rows, worst)
             self.subtitle.setText(f"{len(rows):,} of {len(x):,} rows, the worst included")
+        across, up = (html.unescape(self.canvas.getAxis(side).labelText) for side in SIDES)
+        self.numbers = lambda: {across: x, up: y}
         show_dots(self.points, x[rows], y[rows])
         for layer in (self.bars, self.marked, self.chosen):
             layer.clear()

@@ -28,8 +28,12 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._show_progress)
+        document.done.connect(self._say)
         document.changed.connect(self._refresh)
         self._refresh()
+
+    def _say(self, text: str) -> None:
+        self.showMessage(text, 3000)
 
     def _refresh(self) -> None:
         document, data = self._document, self._document.data

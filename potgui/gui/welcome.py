@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from potgui.gui import theme
-from potgui.gui.actions import Actions
+from potgui.gui.file_actions import FileActions
 from potgui.gui.widgets import STRETCH, Caption, Label, button, column, row
 
 
 class Welcome(QWidget):
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, actions: FileActions) -> None:
         super().__init__()
         logo = QLabel(pixmap=theme.icon("potgui").pixmap(72, 72))
         title = Label("Drop a table here to find its formula")

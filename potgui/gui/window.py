@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
-from potgui.gui import files, theme
+from potgui.gui import menus, theme
 from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import ColumnsPanel
 from potgui.gui.data_tab import DataTab
@@ -19,11 +19,13 @@ from potgui.gui.explore.groups_page import GroupsPage
 from potgui.gui.explore.map_page import MapPage
 from potgui.gui.explore.optimise_page import OptimisePage
 from potgui.gui.explore.predict_page import PredictPage
+from potgui.gui.file_actions import FileActions
 from potgui.gui.fits_list import FitsList
 from potgui.gui.formula_panel import FormulaPanel
 from potgui.gui.model_tab import ModelTab
 from potgui.gui.notices_panel import NoticesPanel
 from potgui.gui.pages import Pages
+from potgui.gui.projects import Projects
 from potgui.gui.search_tab import SearchTab
 from potgui.gui.settings_panel import SettingsPanel
 from potgui.gui.status_bar import StatusBar
@@ -39,10 +41,17 @@ USUAL_SIZE = QSize(1280, 760)
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, home: Path) -> None:
+        """`home` is a folder for what is remembered from one start to the next."""
         super().__init__()
         self.document = document = Document(self)
+        self.projects = Projects(self, document, home)
         self.commands = Actions(self, document)
+        self.file_commands = FileActions(self, document, self.projects)
+        menus.build_menus(self, self.file_commands, self.commands)
+        menus.build_toolbar(self, self.file_commands, self.commands)
+        menus.paint_icons(self)
+        self._asks = True  # about unsaved work, on closing
         self.notices = NoticesPanel(document)
         self.columns = ColumnsPanel(document)
         self.settings = SettingsPanel(document)
@@ -68,7 +77,7 @@ class Window(QMainWindow):
             }
         )
         self.model_tab = ModelTab(document)
-        self.data_tab = DataTab(document, self.commands)
+        self.data_tab = DataTab(document, self.file_commands)
         self.terms = TermsPanel(document)
         self.status = StatusBar(document)
 
@@ -84,13 +93,13 @@ class Window(QMainWindow):
         )
         left.setStretch(0, 1)
         centre.setStretch(1, 1)
-        work = QSplitter(childrenCollapsible=False)
+        self._panels = work = QSplitter(childrenCollapsible=False)
         for part in (boxed(left), boxed(centre), self.terms):
             work.addWidget(part)
         work.setStretchFactor(1, 1)
         work.setSizes([230, 720, 330])
         self._pages = QStackedWidget()
-        self._pages.addWidget(Welcome(self.commands))
+        self._pages.addWidget(Welcome(self.file_commands))
         self._pages.addWidget(work)
         whole = column(self.notices, self._pages, spacing=0)
         whole.setStretch(1, 1)
@@ -102,6 +111,7 @@ class Window(QMainWindow):
         room = self.screen().availableSize()
         if room.width() <= self.width() or room.height() <= self.height() + 40:  # for the title bar
             self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.projects.memory.restore_layout(self, work)
         document.changed.connect(self._refresh)
         document.opened.connect(self._show_data)
         document.fit_started.connect(self._show_search)
@@ -111,10 +121,12 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         data = self.document.data
         self._pages.setCurrentIndex(data is not None)
-        self.setWindowTitle(f"{data.table.name} – potgui" if data else "potgui")
+        path = self.projects.path
+        name = path.name + " *" * self.projects.is_modified if path else data and data.table.name
+        self.setWindowTitle(f"{name} – potgui" if data else "potgui")
 
     def _show_data(self) -> None:
-        self.tabs.setCurrentWidget(self.data_tab)
+        self.tabs.setCurrentWidget(self.search_tab if self.document.result else self.data_tab)
 
     def _show_search(self) -> None:
         if self.tabs.currentWidget() in (self.data_tab, self.model_tab):
@@ -127,18 +139,26 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _files(event.mimeData()):
             event.acceptProposedAction()
-            files.open_files(self.document, paths)
+            self.projects.open(paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
-            self.commands.paint_icons()
+            menus.paint_icons(self)
         super().changeEvent(event)
 
+    def abandon(self) -> None:
+        """Close with no questions. Unsaved work is offered back at the next start."""
+        self._asks = False
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self.commands.may_quit():
+        if self._asks and not self.projects.may_close():
             event.ignore()
-        else:
-            self.document.close()
+            return
+        self.file_commands.close()
+        self.document.close()
+        self.projects.drafts.close(keep=not self._asks)
+        self.projects.memory.save_layout(self, self._panels)
 
 
 def _files(dropped: QMimeData) -> list[Path]:

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from potgui.errors import PotguiError
 from potgui.project.arrays import Arrays
 from potgui.project.records import Reader, Writer
 from potgui.result import Result
-from potgui.workspace import Workspace
+from potgui.workspace import Fit, Workspace
 
 SUFFIX = ".potgui"
 FORMAT = "potgui project"
@@ -32,7 +33,7 @@ _DAMAGE = (
 
 def save_project(result: Result, path: str | PathLike[str], replace: bool = False) -> None:
     """Save a result with its data. A file that exists is kept, unless `replace` is true."""
-    save(Workspace.of(result), Path(path), replace)
+    save(Workspace.of(Fit.of(result)), Path(path), replace)
 
 
 def open_project(path: str | PathLike[str]) -> Result:
@@ -56,9 +57,11 @@ def save(workspace: Workspace, path: Path, replace: bool = False) -> None:
 def packed(workspace: Workspace) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        writer = Writer(Arrays(archive))
+        writer = Writer(arrays := Arrays(archive))
         contents = {"format": FORMAT, "version": VERSION, "workspace": writer.plain(workspace)}
         text = json.dumps(contents | writer.lists, allow_nan=False, separators=(",", ":"))
+        # Better to fail now than to replace a good file with one that would not open.
+        _workspace(json.loads(text), arrays)
         archive.writestr(zipfile.ZipInfo(CONTENTS), text, zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
@@ -80,8 +83,7 @@ def _unpacked(file: io.BufferedReader, name: str) -> Workspace:
             if contents["format"] != FORMAT or contents["version"] < 1:
                 raise ValueError("it has another format")
             if contents["version"] <= VERSION:
-                reader = Reader(contents, Arrays(archive))
-                return _checked(reader.built(contents["workspace"], Workspace))
+                return _workspace(contents, Arrays(archive))
     except (*_DAMAGE, OSError) as error:
         raise PotguiError(
             f"{name} is damaged, or is not a potgui project ({error}). Try an earlier copy."
@@ -92,8 +94,9 @@ def _unpacked(file: io.BufferedReader, name: str) -> Workspace:
     )
 
 
-def _checked(workspace: Workspace) -> Workspace:
-    """Each part has the right type by now. They must also belong together."""
+def _workspace(contents: dict[str, Any], arrays: Arrays) -> Workspace:
+    """The reader sees that each part has the right type. They must also belong together."""
+    workspace: Workspace = Reader(contents, arrays).built(contents["workspace"], Workspace)
     if not workspace.data or (workspace.result is None) != (workspace.fitted is None):
         raise ValueError("its table is missing")
     for data in (workspace.data, *(fit.data for fit in workspace.fits)):

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from enum import Enum
 from fractions import Fraction
 from functools import cache
 from numbers import Integral, Real
@@ -23,20 +22,23 @@ import pandas as pd
 
 from potgui.data import edits
 from potgui.data.dataset import Dataset, Edit
+from potgui.data.roles import Role
 from potgui.data.table import Table
 from potgui.formula import tree
 from potgui.formula.tree import FUNCTIONS, Call, Expr
 from potgui.learn.origin import Origin
 from potgui.learn.problem import Problem
 from potgui.learn.pruning import Cut
-from potgui.learn.records import Ban, Cycle, Model
+from potgui.learn.records import Ban, Cycle, Model, Stop
 from potgui.project.arrays import Arrays
 from potgui.result import Result
+from potgui.streaming import StreamResult
 
 # Where a field can hold several kinds of record, each says its "kind".
 KINDS: dict[Any, tuple[type, ...]] = {
     Expr: (tree.Number, tree.Column, tree.Level, tree.Sum, tree.Product, tree.Power, tree.Call),
     Ban: (Ban, Cut, Origin),
+    Result: (Result, StreamResult),
     Edit: (
         *(edits.SetRole, edits.Rename, edits.SetUnit, edits.Derive),
         *(edits.TreatAsGap, edits.FillDown, edits.SetCell, edits.Exclude),
@@ -54,6 +56,7 @@ LISTS: dict[Any, str] = {
     Result: "results",
 }
 _FAMILIES = {kind: family for family, kinds in KINDS.items() for kind in kinds}
+_SPELLED = (Path, pd.Timestamp, Role, Stop)
 _NOT_FINITE = ("nan", "inf", "-inf")
 
 
@@ -123,7 +126,7 @@ class Reader:
             return self._either(plain, parts, in_term)
         if origin:
             return self._collection(_as(list, plain), origin, parts, in_term)
-        if hint in _FAMILIES and hint is not Ban:  # one kind of its family
+        if hint in _FAMILIES and hint not in KINDS:  # one kind of its family
             return _as(hint, self.built(plain, _FAMILIES[hint], in_term))
         if hint in LISTS and not in_term:
             if (key := (LISTS[hint], _as(int, plain))) not in self._built:
@@ -173,9 +176,7 @@ class Reader:
         if hint is Fraction:
             numerator, denominator = _as(str, plain).split("/")
             return Fraction(int(numerator), int(denominator))
-        if hint in (Path, pd.Timestamp) or issubclass(hint, Enum):
-            return hint(_as(str, plain))
-        return _as(hint, plain)
+        return hint(_as(str, plain)) if hint in _SPELLED else _as(hint, plain)
 
 
 def _as(kind: type, value: Any) -> Any:

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from driver import LEFT
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from tables import table
 
 from potgui.gui import files
@@ -182,7 +182,7 @@ def test_cancelling_a_load_keeps_the_open_table(user):
     assert user.status.startswith("run.csv")
 
 
-def test_cells_copy_and_paste_and_closing_asks_about_them(user, monkeypatch):
+def test_cells_copy_and_paste(user):
     user.open("a,y\n1,2\n2,4\n3,6\n")
     tab = click_cell(user, 1, 1)
     QApplication.clipboard().setText("4,5\n7\n")
@@ -190,9 +190,6 @@ def test_cells_copy_and_paste_and_closing_asks_about_them(user, monkeypatch):
     tab.view.selectAll()
     user.bot.keyClick(tab.view, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().split() == ["1.0", "2.0", "2.0", "4.5", "3.0", "7.0"]
-    monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
-    user.window.commands.quit.trigger()
-    assert user.window.isVisible()
 
 
 def test_merged_cells_are_filled_down_in_one_click(user):

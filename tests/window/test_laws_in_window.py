@@ -18,7 +18,7 @@ NUMBER = r"[\d.]+(e\d+)?"
     ],
 )
 def test_the_examples_come_out_in_textbook_form(user, example, form):
-    user.window.commands.examples.actions()[EXAMPLES.index(example)].trigger()
+    user.window.file_commands.examples.actions()[EXAMPLES.index(example)].trigger()
     user.wait()
     user.press("Fit")
     assert re.fullmatch(form, user.formula)

@@ -43,7 +43,7 @@ def start_hanging(user, hanging):
 
 
 def open_example(user, example):
-    user.window.commands.examples.actions()[EXAMPLES.index(example)].trigger()
+    user.window.file_commands.examples.actions()[EXAMPLES.index(example)].trigger()
     user.wait()
 
 
@@ -68,7 +68,7 @@ def test_open_fit_prune_continue_undo_copy(user, monkeypatch):
     assert user.formula == pruned
     user.press("Undo")
     assert user.copied() == "y = 2 + 3*x1*x2 + 4*x3*x4*x5"
-    user.window.commands.copy_python.trigger()
+    user.window.commands.copies["python"].trigger()
     assert "def predict(x1, x2, x3, x4, x5):" in QApplication.clipboard().text()
     user.press("Redo")
     assert user.formula == pruned
@@ -221,7 +221,7 @@ def test_synthesize_and_save(user, monkeypatch):
     assert "missed p²·q" in user.window.formula.truth.text()
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(user.folder / "s.csv"), ""))
-    user.window.commands.save_table.trigger()
+    user.window.file_commands.save_table.trigger()
     user.wait()
     saved = potgui.read_table(user.folder / "s.csv").frame
     assert list(saved) == ["p", "q", "x1", "x2", "y"] and 6.5 < saved["p"].max() < 7

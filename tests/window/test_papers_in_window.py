@@ -57,7 +57,7 @@ def test_too_large_an_expansion_is_said_before_fitting(user):
 
 def test_methods_are_compared_on_many_draws_and_that_can_be_cancelled(user):
     open_figure_3(user)
-    user.window.commands.compare.trigger()
+    user.window.file_commands.compare.trigger()
     dialog = user.window.findChild(CompareDialog)
     user.press("Many draws")
     dialog.draws.setValue(1000)
@@ -82,7 +82,8 @@ class Instrument:
         self.user, self.lines = user, frame.to_csv(index=False).splitlines(keepends=True)
         self.path = user.file("".join(self.lines[: rows + 1]))
         user.drop(self.path)
-        user.window.commands.follower.timer.setInterval(10)
+        user.window.file_commands.follower.timer.setInterval(10)
+        user.window.tabs.setCurrentWidget(user.window.data_tab)
         user.press("Follow file")
 
     def write(self, rows, half=""):
@@ -125,4 +126,4 @@ def test_following_refits_a_typed_model_and_waits_while_the_file_is_another(user
     assert user.document.result.typed and len(user.document.result.problem) == 40
     assert not user.notices
     user.drop(user.file(table("a"), "other.csv"))
-    assert not user.window.commands.follow.isChecked()
+    assert not user.window.file_commands.follow.isChecked()

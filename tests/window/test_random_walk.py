@@ -57,7 +57,10 @@ def test_random_walk(user, seed):
     commands = window.commands
     moves = [
         *(a.trigger for a in (commands.fit, commands.fit, commands.step, commands.pause)),
-        *(a.trigger for a in (commands.stop, commands.undo, commands.redo, commands.reload)),
+        *(
+            a.trigger
+            for a in (commands.stop, commands.undo, commands.redo, window.file_commands.reload)
+        ),
         *(a.trigger for a in (commands.longer, commands.start_over)),
         *[edit_term] * 4,
         view_cycle,

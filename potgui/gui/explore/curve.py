@@ -66,6 +66,7 @@ class Curve(Chart):
             self.switches[X].setChecked(False)
         self.setAccessibleName(one.name)
         problem, self.input = predictor.result.problem, one
+        self.setAccessibleDescription(f"{problem.target} against {one.name}")
         names = (self.label(name, problem.units.get(name)) for name in (one.name, problem.target))
         self.show_axes(*(name * is_alone for name in names))
         if one.choices:

@@ -63,6 +63,7 @@ class MapPage(Page):
         values = predictor.value({**settings, **dict(zip((x.name, y.name), mesh, strict=True))})
         self._show_bands(np.where(np.isfinite(values), values, np.nan).reshape(PIXELS, PIXELS))
         self.image.setRect(QRectF(QPointF(ends[X][0], ends[Y][0]), QPointF(ends[X][1], ends[Y][1])))
+        plot.setAccessibleDescription(f"{problem.target} over {x.name} and {y.name}")
         label = html.escape(with_unit(plot.shortened(problem.target, 200), problem.target_unit))
         self.scale.axis.setTextPen(theme.ink(0.8))
         self.scale.axis.setLabel(label)
