@@ -209,6 +209,7 @@ class _Rows:
             rows=np.arange(len(frame)),
             rows_with_gaps=self._gaps,
             table=Table(frame.reset_index(drop=True), first.table.units, first.table.name),
+            roles=Roles({name: self._roles.of[name] for name in self._used}),
         )
 
 

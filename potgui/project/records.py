@@ -144,9 +144,9 @@ class Reader:
         return self.built(plain, last, in_term)
 
     def _collection(
-        self, items: list[Any], kind: type, hints: tuple[Any, ...], in_term: bool
+        self, items: list[Any], kind: Any, hints: tuple[Any, ...], in_term: bool
     ) -> Any:
-        if issubclass(kind, Mapping):
+        if kind in (dict, Mapping):
             return {self.built(key, hints[0]): self.built(part, hints[1]) for key, part in items}
         each = hints[:1] * len(items) if kind is frozenset or hints[-1] is ... else hints
         return kind(self.built(item, hint, in_term) for item, hint in zip(items, each, strict=True))

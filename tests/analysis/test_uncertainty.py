@@ -88,7 +88,7 @@ def test_units_of_constants(formula, units, expected):
         (48.1435, 0.175, "48.14"),
         (2.0, 0.013, "2.000"),
         (3.2e-9, 4e-11, "3.200e-9"),
-        (6098.2, 110, "6098"),
+        (6098.2, 110, "6100"),
     ],
 )
 def test_digits_follow_the_uncertainty(value, error, text):

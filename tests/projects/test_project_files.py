@@ -52,9 +52,10 @@ def test_everything_comes_back(workspace, tmp_path):
     assert opened.data.edits == workspace.data.edits and not opened.is_stale
     assert len(opened.fits) == 4
     for before, after in zip(workspace.fits, opened.fits, strict=True):
-        for name in ("cycles", "steering", "settings", "is_edited"):
+        for name in ("cycles", "steering", "is_edited"):
             assert repr(getattr(after.result, name)) == repr(getattr(before.result, name))
         assert repr(after.result) == repr(before.result)
+        assert after.result.settings == before.result.settings
 
 
 def test_a_new_process_without_the_source_predicts_and_searches_alike(tmp_path):
@@ -67,7 +68,7 @@ def test_a_new_process_without_the_source_predicts_and_searches_alike(tmp_path):
     )
     result = workspace.result
     expected = result.predict(workspace.data.table).tobytes().hex(), potgui.resume(result).export()
-    assert python(code, cwd=tmp_path, encoding="utf-8").stdout.splitlines() == [*expected]
+    assert python(code, cwd=tmp_path, encoding="utf-8").stdout.strip() == "\n".join(expected)
 
 
 @pytest.mark.parametrize("method", METHODS)

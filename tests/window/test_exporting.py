@@ -12,7 +12,7 @@ from tables import table
 
 from potgui.gui import theme
 from potgui.gui.export_dialog import KINDS, ExportDialog
-from potgui.gui.plot_export import PlotMenu, plot_png, plot_svg
+from potgui.gui.plot_export import plot_png, plot_svg
 from potgui.gui.plot_numbers import plotted_numbers
 from potgui.gui.saving import copy_export
 from potgui.gui.scatter_plots import Scatter
@@ -118,7 +118,7 @@ def test_without_a_formula_the_dialog_says_so(user, panel):
 def test_a_plots_menu_copies_and_saves(user, save_as, tmp_path):
     user.fitted(table("2 + 3*a*b", rows=40).to_csv(index=False))
     plot = next(each for each in user.window.findChildren(Scatter) if each.isVisible())
-    menu = plot.findChild(PlotMenu) or PlotMenu(plot.canvas, plot.title.text)
+    menu = plot.menu
     spot, reason = QPoint(50, 50), QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(plot.canvas.viewport(), QContextMenuEvent(reason, spot, spot))
     assert menu.isVisible()
@@ -130,9 +130,7 @@ def test_a_plots_menu_copies_and_saves(user, save_as, tmp_path):
     actions["Save Numbers (CSV)…"].trigger()
     user.wait()
     saved = pd.read_csv(io.BytesIO((tmp_path / "plot.csv").read_bytes()))
-    assert list(saved.query("series == 'rows'")["measured y"]) == pytest.approx(
-        user.document.result.problem.y
-    )
+    assert list(saved["measured y"]) == pytest.approx(user.document.result.problem.y)
 
 
 @pytest.fixture
