@@ -1,0 +1,1 @@
+"""Measurements that repeat the figures in docs/performance.md. Run: python -m benchmarks"""
