@@ -18,7 +18,7 @@ from potgui.recovery import compare
 DRAWS = 20  # of each formula
 FRESH_ROWS = 1000
 NOISE = 0.03
-FORMULAS = {
+FORMULAS: dict[str, dict[str, dict[str, tuple[float, float]]]] = {
     "polynomials": {
         "2.5 + 1.5*a*b + 0.8*c^2": {"a": (1, 4), "b": (1, 4), "c": (1, 4)},
         "4.2*a - 0.3*a^2 + 1.1*b": {"a": (1, 9), "b": (1, 5)},
@@ -33,7 +33,7 @@ FORMULAS = {
 def trial(
     recipe: Recipe, rows: int, is_relative: bool, is_weighted: bool
 ) -> tuple[float, list[bool]]:
-    """The share of fresh points inside their intervals; and, if the form is right, each constant."""
+    """The share of fresh points that are covered; and, if the form is right, each constant."""
     frame, random = synthesize(recipe).frame, np.random.default_rng([recipe.seed, 1])
     spread = frame["y"].abs() if is_relative else frame["y"].std()
     stated = random.uniform(0.4, 2, len(frame)) if is_weighted else np.ones(len(frame))
@@ -56,7 +56,7 @@ def trial(
 def rows(seed: int, folder: Path) -> Rows:
     yield "rows", "truth", "errors", "weights", "fresh points", "form found", "constants"
     for count in (200, 25):
-        pooled = []
+        pooled: list[tuple[float, list[bool]]] = []
         for kind, is_relative, is_weighted in itertools.product(
             FORMULAS, (False, True), (False, True)
         ):

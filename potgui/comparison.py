@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from potgui.analysis.validation import cross_validate
@@ -20,6 +19,7 @@ from potgui.errors import PotguiError
 from potgui.fitting import changed_settings, roles_for
 from potgui.formula.printing import rounded
 from potgui.formula.tree import Expr, Number
+from potgui.lazy import pd
 from potgui.learn.problem import Problem, make_problem
 from potgui.learn.records import Stop
 from potgui.learn.search import method_named

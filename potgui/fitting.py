@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-import pandas as pd
-
 from potgui.data.dataset import Dataset, sentinel_doubt, sentinels_in
 from potgui.data.reading.units import split_unit
 from potgui.data.roles import Role, Roles, as_table, guess_roles, is_text
@@ -15,6 +13,7 @@ from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse, split_equation, unknown_column
 from potgui.formula.tree import column_names
+from potgui.lazy import pd
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem, make_problem
 from potgui.learn.records import Cycle, Model, Steering

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.roles import as_table
 from potgui.data.table import Table
@@ -27,6 +26,7 @@ from potgui.formula.tree import (
     multiply,
     walk,
 )
+from potgui.lazy import pd
 from potgui.learn.laws.refit import refit
 from potgui.learn.origin import Origin, through_origin
 from potgui.learn.problem import Problem

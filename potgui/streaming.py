@@ -9,7 +9,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.roles import Role, Roles, as_table, is_text
 from potgui.data.table import Table
@@ -17,6 +16,7 @@ from potgui.data.values import column_values, is_present
 from potgui.errors import PotguiError
 from potgui.fitting import Progress, changed_settings, role_notes, roles_for
 from potgui.formula.tree import Column, Level
+from potgui.lazy import pd
 from potgui.learn.paper.incremental import Learner
 from potgui.learn.paper.ratings import measured
 from potgui.learn.problem import MOST_LEVELS, Problem, make_problem, stated_roots

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis.form import constant_values, lettered, named_formula
 from potgui.analysis.uncertainty import constants
@@ -16,6 +15,7 @@ from potgui.fitting import fit_formula
 from potgui.formula.printing import TEXT
 from potgui.formula.rewriting import without
 from potgui.formula.tree import ONE, Column, Expr, Level, column_names, walk
+from potgui.lazy import pd
 from potgui.learn.problem import FEWEST_ROWS, Problem
 from potgui.learn.records import Steering
 from potgui.learn.typed.records import TypedModel

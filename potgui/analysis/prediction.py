@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis.uncertainty import linearised, t_quantile
 from potgui.data.roles import as_table
@@ -17,6 +16,7 @@ from potgui.data.values import source_names, with_derived
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
 from potgui.formula.tree import column_names, evaluate
+from potgui.lazy import pd
 from potgui.result import Result
 
 Setting = float | str

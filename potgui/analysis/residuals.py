@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
 from potgui.analysis.uncertainty import linearised
 from potgui.formula.tree import column_names
+from potgui.lazy import pd, special
 from potgui.learn.least_squares import standardised
 from potgui.learn.linearised import Linearised
 from potgui.learn.outliers import gross_outliers

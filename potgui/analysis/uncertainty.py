@@ -6,14 +6,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
 from potgui.analysis.form import constant_values, named_formula
 from potgui.analysis.units import constant_units
 from potgui.errors import PotguiError
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import ONE, free_numbers
+from potgui.lazy import pd, special
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.result import Result

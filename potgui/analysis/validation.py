@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis.uncertainty import replicate_groups
 from potgui.errors import PotguiError
@@ -17,6 +16,7 @@ from potgui.fitting import fit_formula
 from potgui.formula.algebra import signature
 from potgui.formula.digits import r_squared_text, significant
 from potgui.formula.tree import ONE, Expr
+from potgui.lazy import pd
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import FEWEST_ROWS, Problem
 from potgui.learn.records import Feature, Model, Stop

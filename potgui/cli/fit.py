@@ -9,8 +9,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from potgui import analysis
 from potgui.cli import options as shared
 from potgui.cli.options import READING, ROLES, SETTINGS, given
@@ -22,6 +20,7 @@ from potgui.data.reading.chunks import read_chunks
 from potgui.errors import PotguiError
 from potgui.fitting import fit, resume
 from potgui.formula.digits import to_uncertainty
+from potgui.lazy import pd
 from potgui.learn.outliers import gross_outliers
 from potgui.learn.search import METHODS
 from potgui.result import Result

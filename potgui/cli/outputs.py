@@ -9,8 +9,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from potgui import project
 from potgui.analysis.validation import Validation
 from potgui.cli import options as shared
@@ -19,6 +17,7 @@ from potgui.documents import DOCUMENTS, make_document
 from potgui.errors import PotguiError
 from potgui.export import FORMATS, Format, as_bytes, chosen
 from potgui.formula.digits import r_squared_text, significant
+from potgui.lazy import pd
 from potgui.script import script
 from potgui.workspace import Fit, Workspace
 

@@ -6,12 +6,11 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
-
 from potgui import analysis
 from potgui.cli import options as shared
 from potgui.data.reading import read_table
 from potgui.data.writing import csv_bytes, source_paths, with_units, write_file
+from potgui.lazy import pd
 from potgui.project import open_project
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.dataset import Dataset, sentinels_in
 from potgui.data.reading.numerals import typed_number
@@ -18,6 +17,7 @@ from potgui.errors import PotguiError
 from potgui.formula.parser import parse, unknown_column
 from potgui.formula.rewriting import renamed
 from potgui.formula.tree import Expr, column_names, evaluate
+from potgui.lazy import pd
 
 Value = TypeVar("Value")
 _ONE_OF_A_KIND = (Role.TARGET, Role.WEIGHT, Role.DEVIATION)

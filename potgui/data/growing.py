@@ -6,12 +6,11 @@ import io
 from collections.abc import Callable
 from dataclasses import replace
 
-import pandas as pd
-
 from potgui.data.dataset import Dataset
 from potgui.data.reading.files import decoded, opened
 from potgui.data.table import Table
 from potgui.errors import PotguiError
+from potgui.lazy import pd
 
 
 class Replaced(PotguiError):

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
+from potgui.lazy import pd
 
 MOST_GUESSED_LEVELS = 20  # text with more different values than this labels rows, not groups
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse, split_equation
 from potgui.formula.tree import Expr, column_names, evaluate
+from potgui.lazy import pd
 
 DEFAULT_RANGE = (0.0, 1.0)
 MOST_CELLS = 100_000_000  # 800 MB

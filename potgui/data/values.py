@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.roles import is_text
 from potgui.errors import PotguiError
 from potgui.formula.tree import Columns, Expr, column_names, evaluate
+from potgui.lazy import pd
 
 
 def date_origins(frame: pd.DataFrame, names: list[str]) -> dict[str, pd.Timestamp]:

@@ -10,11 +10,10 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import pandas as pd
-
 from potgui.data.roles import is_text
 from potgui.data.table import Table
 from potgui.errors import PotguiError
+from potgui.lazy import pd
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis.prediction import Predictor
 from potgui.documents.charts import Line, scatter
 from potgui.export.sources import described
+from potgui.lazy import pd
 from potgui.result import Result
 
 MOST_POINTS = 1500  # more would only make the file large

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis import constants, diagnostics, near_copies, statistics
 from potgui.analysis.form import lettered, named_formula
@@ -26,6 +25,7 @@ from potgui.export.mathml import MathML
 from potgui.export.sources import Input, described, inputs, steps
 from potgui.formula.digits import interval_text, r_squared_text, significant, to_uncertainty
 from potgui.formula.tree import Expr, column_names
+from potgui.lazy import pd
 from potgui.learn.problem import Problem
 from potgui.result import Result
 

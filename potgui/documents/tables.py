@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis import constants, predict
 from potgui.data.roles import Role
@@ -11,6 +10,7 @@ from potgui.data.values import source_names
 from potgui.data.writing import csv_bytes, headed
 from potgui.export.sources import steps
 from potgui.formula.tree import Column, add, column_names
+from potgui.lazy import pd
 from potgui.learn.problem import Problem
 from potgui.result import Result
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from potgui.analysis import constants
 from potgui.analysis.form import lettered, named_formula
@@ -21,6 +20,7 @@ from potgui.export.excel import CellWriter, within_limit
 from potgui.export.sources import inputs
 from potgui.formula.printing import TEXT, quoted
 from potgui.formula.tree import Column, add
+from potgui.lazy import pd
 from potgui.result import Result
 
 MOST_CELLS = 1_500_000  # take about ten seconds to write, and are far within a sheet's rows

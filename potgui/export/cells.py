@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from itertools import count
-
-import pandas as pd
 
 from potgui.data.table import Place, Table
 from potgui.errors import PotguiError
@@ -16,7 +15,7 @@ from potgui.formula.tree import Expr
 from potgui.learn.problem import Problem
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-DAY_ZERO = pd.Timestamp("1899-12-30")  # a spreadsheet counts days from it
+DAY_ZERO = datetime(1899, 12, 30)  # a spreadsheet counts days from it
 _LETTERS = re.compile("[A-Z]{1,3}")
 
 

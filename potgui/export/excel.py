@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
 from numbers import Integral
-
-import pandas as pd
 
 from potgui.data.table import Place
 from potgui.errors import PotguiError
@@ -21,13 +20,14 @@ from potgui.export.cells import (
 from potgui.export.sources import Input, inputs
 from potgui.formula.printing import Notation, as_quotient
 from potgui.formula.tree import FUNCTIONS, Expr, Level, Power, Scalar
+from potgui.lazy import pd
 from potgui.learn.problem import Problem
 
 # The decimal mark, and what stands between a function's arguments.
 LOCALES = {"point": (".", ","), "comma": (",", ";"), "swiss": (".", ";")}
 LONGEST = 8192  # characters in a formula
 LONGEST_TEXT = 255  # characters between quotes
-_CLOCK_ZERO = pd.Timestamp(0)  # the day that the reader gives to a bare time
+_CLOCK_ZERO = datetime(1970, 1, 1)  # the day that the reader gives to a bare time
 _WORDS = {**{name: name.upper() for name in FUNCTIONS}, "log": "LN", "pi": "PI()"}
 
 

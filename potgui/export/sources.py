@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.values import source_names
 from potgui.formula.tree import Expr, column_names
+from potgui.lazy import pd
 from potgui.learn.problem import Problem
 
 

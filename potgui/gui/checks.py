@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-import pandas as pd
 from PySide6.QtCore import QObject, Signal
 
 from potgui import analysis
@@ -20,6 +19,7 @@ from potgui.analysis.verdict import verdict
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
 from potgui.gui.jobs import BackgroundJob, Job
+from potgui.lazy import pd
 from potgui.learn.records import Model
 from potgui.result import Result
 

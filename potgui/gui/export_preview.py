@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeAlias
 
-import pandas as pd
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QImage, QPixmap
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QStackedWidget
@@ -13,8 +13,9 @@ from potgui.gui.document import Document
 from potgui.gui.jobs import Job, SingleJob
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Hint, described
+from potgui.lazy import pd
 
-Content = str | bytes | pd.DataFrame  # bytes are a PNG
+Content: TypeAlias = "str | bytes | pd.DataFrame"  # bytes are a PNG
 LONGEST = 50_000  # characters; more are slow to lay out
 PICTURE_ZOOM = 1.25  # of its size on paper
 

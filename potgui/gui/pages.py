@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QStackedLayout, QWidget
 
 from potgui.gui.checks import Findings
@@ -46,20 +46,28 @@ class Page(Panel):
 
 
 class Pages(QWidget):
-    def __init__(self, pages: Mapping[str, Panel]) -> None:
+    """A page is built when it is first looked at, which keeps the start quick."""
+
+    def __init__(self, document: Document, kinds: Mapping[str, type[Panel]]) -> None:
         super().__init__(autoFillBackground=True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
+        self._document, self._kinds = document, list(kinds.values())
+        self._pages: dict[int, Panel] = {}
         self._stack, self._buttons = QStackedLayout(), QButtonGroup(self)
-        for place, (title, page) in enumerate(pages.items()):
-            button = toggle(title, page.purpose)
-            button.setChecked(place == 0)
-            self._buttons.addButton(button, self._stack.addWidget(page))
-        self._buttons.idToggled.connect(self._turn)
+        for place, (title, kind) in enumerate(kinds.items()):
+            self._buttons.addButton(toggle(title, kind.purpose), place)
+        self._buttons.button(0).setChecked(True)
+        self._buttons.idClicked.connect(self._turn)
         self.setLayout(column(row(*self._buttons.buttons(), STRETCH), self._stack, margin=8))
 
-    def _turn(self, place: int, is_on: bool) -> None:
-        if is_on:
-            self._stack.setCurrentIndex(place)
+    def showEvent(self, event: QShowEvent) -> None:
+        self._turn(self._buttons.checkedId())
+
+    def _turn(self, place: int) -> None:
+        if place not in self._pages:
+            self._pages[place] = self._kinds[place](self._document)
+            self._stack.addWidget(self._pages[place])
+        self._stack.setCurrentWidget(self._pages[place])
 
 
 class Choice(QComboBox):

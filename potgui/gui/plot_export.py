@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
@@ -18,6 +17,7 @@ from potgui.gui import saving, theme
 from potgui.gui.document import Document
 from potgui.gui.paper import Paper
 from potgui.gui.plot_numbers import plotted_numbers
+from potgui.lazy import pd
 
 DOTS_PER_INCH = 600  # at the size that the plot has on the screen, of 96 to the inch
 MOST_PIXELS = 6000  # along a side

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyqtgraph as pg
+
+from potgui.lazy import pd
 
 Numbers = dict[str, Any]  # arrays by "x" and "y", and perhaps "y low", "value" and the like
 

@@ -7,7 +7,6 @@ import html
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-import pandas as pd
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -18,6 +17,7 @@ from potgui.formula.tree import Expr
 from potgui.gui import theme
 from potgui.gui.plot_export import PlotMenu
 from potgui.gui.widgets import Caption, Hint, Label, column, row, tooltip
+from potgui.lazy import pd
 from potgui.learn.records import Ratings
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-import pandas as pd
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
@@ -23,6 +22,7 @@ from potgui.data.writing import as_cells
 from potgui.errors import PotguiError
 from potgui.gui import theme
 from potgui.gui.widgets import tooltip
+from potgui.lazy import pd
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

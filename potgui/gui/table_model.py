@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont
 
@@ -16,6 +15,7 @@ from potgui.formula.printing import LABEL
 from potgui.gui import theme
 from potgui.gui.document import Document
 from potgui.gui.widgets import counted, tooltip, with_unit
+from potgui.lazy import pd
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole

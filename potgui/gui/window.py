@@ -38,6 +38,21 @@ from potgui.gui.welcome import Welcome
 from potgui.gui.widgets import boxed, column
 
 USUAL_SIZE = QSize(1280, 760)
+TRUST = {
+    "Constants": ConstantsPage,
+    "Errors": ErrorsPage,
+    "Held-out rows": HeldOutPage,
+    "Alternatives": AlternativesPage,
+    "Earlier fits": FitsList,
+}
+EXPLORE = {
+    "Curves": CurvesPage,
+    "Map": MapPage,
+    "Predict": PredictPage,
+    "Calibrate": CalibratePage,
+    "Optimise": OptimisePage,
+    "Groups": GroupsPage,
+}
 
 
 class Window(QMainWindow):
@@ -57,25 +72,7 @@ class Window(QMainWindow):
         self.settings = SettingsPanel(document)
         self.formula = FormulaPanel(document, self.commands)
         self.search_tab = SearchTab(document)
-        self.trust_tab = Pages(
-            {
-                "Constants": ConstantsPage(document),
-                "Errors": ErrorsPage(document),
-                "Held-out rows": HeldOutPage(document),
-                "Alternatives": AlternativesPage(document),
-                "Earlier fits": FitsList(document),
-            }
-        )
-        self.explore_tab = Pages(
-            {
-                "Curves": CurvesPage(document),
-                "Map": MapPage(document),
-                "Predict": PredictPage(document),
-                "Calibrate": CalibratePage(document),
-                "Optimise": OptimisePage(document),
-                "Groups": GroupsPage(document),
-            }
-        )
+        self.trust_tab, self.explore_tab = Pages(document, TRUST), Pages(document, EXPLORE)
         self.model_tab = ModelTab(document)
         self.data_tab = DataTab(document, self.file_commands)
         self.terms = TermsPanel(document)

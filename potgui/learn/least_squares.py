@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
 from potgui.errors import PotguiError
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr
+from potgui.lazy import linalg
 from potgui.learn.problem import Problem, power_of_two
 from potgui.learn.records import Feature, Model
 

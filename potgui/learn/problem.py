@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.roles import Role, Roles, is_text
 from potgui.data.table import Table
@@ -15,6 +14,7 @@ from potgui.data.values import column_values, date_origins, is_present, source_n
 from potgui.errors import PotguiError
 from potgui.formula.parser import parse, unknown_column
 from potgui.formula.tree import Column, Columns, Expr, Level, evaluate, walk
+from potgui.lazy import pd
 
 FEWEST_ROWS = 3
 MOST_LEVELS = 200

@@ -8,9 +8,9 @@ import zipfile
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.roles import is_text
+from potgui.lazy import pd
 
 Entry = dict[str, Any]
 

@@ -18,7 +18,6 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
-import pandas as pd
 
 from potgui.data import edits
 from potgui.data.dataset import Dataset, Edit
@@ -26,6 +25,7 @@ from potgui.data.roles import Role
 from potgui.data.table import Table
 from potgui.formula import tree
 from potgui.formula.tree import FUNCTIONS, Call, Expr
+from potgui.lazy import pd
 from potgui.learn.origin import Origin
 from potgui.learn.problem import Problem
 from potgui.learn.pruning import Cut
@@ -56,7 +56,6 @@ LISTS: dict[Any, str] = {
     Result: "results",
 }
 _FAMILIES = {kind: family for family, kinds in KINDS.items() for kind in kinds}
-_SPELLED = (Path, pd.Timestamp, Role, Stop)
 _NOT_FINITE = ("nan", "inf", "-inf")
 
 
@@ -176,7 +175,8 @@ class Reader:
         if hint is Fraction:
             numerator, denominator = _as(str, plain).split("/")
             return Fraction(int(numerator), int(denominator))
-        return hint(_as(str, plain)) if hint in _SPELLED else _as(hint, plain)
+        is_spelled = hint in (Path, pd.Timestamp, Role, Stop)
+        return hint(_as(str, plain)) if is_spelled else _as(hint, plain)
 
 
 def _as(kind: type, value: Any) -> Any:

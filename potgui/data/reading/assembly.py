@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.reading.cells import DATE, NUMBER
 from potgui.data.reading.columns import Cells, Column, convert, gather
@@ -18,6 +17,7 @@ from potgui.data.reading.names import distinct, name_columns
 from potgui.data.reading.report import Progress, Report, quoted, spell_lines
 from potgui.data.reading.summaries import find_summaries
 from potgui.data.table import DECIMALS, SEPARATORS, Place, Question, Reading, ReadOptions, Table
+from potgui.lazy import pd
 
 _MOST_COLUMN_NOTES = 10
 _MINUTES_FIRST = re.compile(r"(?i)(?<![:\w])(mm?|min):(ss?|sec)\b")  # a header's word on 12:30

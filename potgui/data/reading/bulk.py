@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.reading.cells import COMMENT_MARKER, MARK, NUMBER, TEXT, Row, kinds_of
 from potgui.data.reading.grid import Block
 from potgui.data.reading.pattern import Pattern
 from potgui.data.reading.splitting import Splitter
+from potgui.lazy import pd
 
 Batch = list[np.ndarray]  # columns, with an entry for each line
 

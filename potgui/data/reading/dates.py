@@ -9,7 +9,8 @@ from datetime import date
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
+
+from potgui.lazy import pd
 
 _MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}

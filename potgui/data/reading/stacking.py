@@ -7,11 +7,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.reading.names import distinct
 from potgui.data.table import ReadOptions, Table
 from potgui.errors import PotguiError
+from potgui.lazy import pd
 
 _FILE_COLUMN = "file"
 

@@ -9,10 +9,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.reading.cells import TEXT
 from potgui.data.reading.columns import Cells, Column
+from potgui.lazy import pd
 
 Statistic = Callable[[np.ndarray], Sequence[float]]  # the values that a label may stand for
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-import pandas as pd
-
 from potgui.analysis.form import lettered, named_formula
 from potgui.analysis.groups import fit_groups, group_form, grouping_columns
 from potgui.formula.digits import r_squared_text, to_uncertainty
@@ -18,6 +16,7 @@ from potgui.gui.jobs import Progress
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet
 from potgui.gui.widgets import STRETCH, Label, button, column, row, with_unit
+from potgui.lazy import pd
 
 
 class GroupsPage(Page):

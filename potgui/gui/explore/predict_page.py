@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from PySide6.QtWidgets import QFileDialog
 
 from potgui.analysis.prediction import Input, Predictor
@@ -21,6 +20,7 @@ from potgui.gui.explore import point
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
 from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row
+from potgui.lazy import pd
 
 INTERVALS = [
     ("95% interval", "The confidence interval: where the true value lies."),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.edits import Exclude
 from potgui.formula.printing import level_text
@@ -12,6 +11,7 @@ from potgui.gui.document import Document
 from potgui.gui.pages import Choice, Page
 from potgui.gui.scatter_plots import Scatter
 from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row, rows_named
+from potgui.lazy import pd
 
 FIRST_CHOICES = ["against predicted", "in row order"]
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg
 
 from potgui.formula.tree import ONE
+from potgui.lazy import linalg
 from potgui.learn.least_squares import NEAT_DIGITS, standardised, weighted_columns
 from potgui.learn.paper.ratings import measured, squares
 from potgui.learn.records import Model

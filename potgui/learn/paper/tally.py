@@ -6,9 +6,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import linalg
 
 from potgui.formula.tree import ONE, Expr
+from potgui.lazy import linalg
 from potgui.learn.least_squares import NEAT_DIGITS, Regression, regress, shown_digits
 from potgui.learn.paper.selection import CHANCE_GAIN, helpful, negligible
 from potgui.learn.problem import power_of_two

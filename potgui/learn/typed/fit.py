@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
-from scipy import linalg
 
 from potgui.errors import PotguiError
 from potgui.formula.parser import split_equation
 from potgui.formula.rewriting import substituted
 from potgui.formula.tree import ONE, PI, Expr, Number, column_names, factors, multiply, summands
+from potgui.lazy import linalg
 from potgui.learn.laws.weighting import reweighted, sizes
 from potgui.learn.least_squares import NEAT_DIGITS, ROUNDING_ALLOWANCE, fit_terms, shown_digits
 from potgui.learn.problem import Problem
