@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from potgui.errors import PotguiError
@@ -41,15 +42,16 @@ class Run:
         self._notes = start.notes if start and not start.typed else ()
         self._search = Search(self._task, self._earlier[-1] if self._earlier else None, method)
         self._cycles = iter(self._search)
-        self.cancel = self._search.cancel
 
     def finished(self, checkpoint: Callable[[], object]) -> Result:
-        """The last result. `checkpoint` is called often on the way, and may raise to cancel."""
-        self._search.on_checkpoint = checkpoint
-        return deque(iter(self.advance, None), maxlen=1)[0]
+        return deque(iter(partial(self.advance, checkpoint), None), maxlen=1)[0]
 
-    def advance(self) -> Result | None:
-        """The result after one more cycle, or None if the search is over."""
+    def advance(self, checkpoint: Callable[[], object] = lambda: None) -> Result | None:
+        """The result after one more cycle, or None if the search is over.
+
+        `checkpoint` is called often on the way, and may raise to end the search.
+        """
+        self._search.on_checkpoint = checkpoint
         if (cycle := next(self._cycles, None)) is None:
             return None
         task = self._task

@@ -17,7 +17,7 @@ from potgui.gui.widgets import toggle, with_unit
 
 X, Y = 0, 1
 LOG_SPAN = 5  # over a smaller ratio a log axis looks like a plain one, and is not offered
-MOST_POINTS = 3000  # more would only be slower
+MOST_POINTS = 2000  # more would only be slower
 SIDES = "bottom", "left"
 
 
@@ -53,7 +53,8 @@ class Chart(Plot):
             suits = bool(suits and positive.max() / LOG_SPAN > positive.min())
             switch.setVisible(suits)
             self.is_log[axis] = suits and switch.isChecked()
-        self.canvas.setLogMode(*self.is_log)
+        if self.is_log != [self.canvas.getAxis(side).logMode for side in SIDES]:
+            self.canvas.setLogMode(*self.is_log)
         for axis, side in enumerate(SIDES):
             places = self.placed(axis, self._spans[axis])
             places = places[np.isfinite(places)]

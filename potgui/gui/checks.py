@@ -18,7 +18,7 @@ from potgui.analysis.validation import Checkpoint, HoldOut, Validation, validati
 from potgui.analysis.verdict import verdict
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
-from potgui.gui.jobs import BackgroundJob, Job
+from potgui.gui.jobs import Job, StagedJob
 from potgui.lazy import pd
 from potgui.learn.records import Model
 from potgui.result import Result
@@ -58,7 +58,7 @@ class Checks(QObject):
         super().__init__(parent)
         self.findings: Findings | None = None
         self.hold_out = AT_RANDOM
-        self.job: BackgroundJob | None = None
+        self.job: StagedJob | None = None
         self._result: Result | None = None
         self._finished: WeakKeyDictionary[Result, Finished] = WeakKeyDictionary()
 
@@ -91,7 +91,7 @@ class Checks(QObject):
                 self.hold_out = AT_RANDOM
             own = self._finished.setdefault(result, self._known(result.model))
             searched = self._known(result.cycles[-1].model)
-            self.job = BackgroundJob(self, partial(_stages, result, self.hold_out, own, searched))
+            self.job = StagedJob(self, partial(_stages, result, self.hold_out, own, searched))
             self.job.delivered.connect(self._delivered)
             self.job.failed.connect(self._failed)
             self.job.finished.connect(self.job.deleteLater)

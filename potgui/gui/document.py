@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from potgui.analysis.prediction import Setting
 from potgui.data.dataset import Dataset, Edit
 from potgui.errors import PotguiError
+from potgui.formula.tree import column_names
 from potgui.gui.checks import AT_RANDOM, Checks
 from potgui.gui.history import History
 from potgui.gui.jobs import FitJob, Job, Progress, SingleJob
@@ -23,7 +24,7 @@ from potgui.result import Result
 from potgui.run import Run
 from potgui.workspace import Fit, Workspace
 
-REDRAW_MS = 40  # cycles can come faster than anyone can see them
+REDRAW_MS = 150  # cycles can come faster than anyone can see them
 
 
 class Activity(Enum):
@@ -227,6 +228,7 @@ class Document(QObject):
 
     def _show_cycle(self, result: Result) -> None:
         assert isinstance(self.job, FitJob)
+        was_constant = not (self.result and column_names(self.result.formula))
         self.history.now = replace(self.workspace, result=result)
         self.job.is_asked = False
         if result.stop:
@@ -235,7 +237,10 @@ class Document(QObject):
             self.changed.emit()
             return
         self.job.ask()
-        if not self._redraw.isActive():
+        if was_constant and column_names(result.formula):  # the first news is worth showing at once
+            self._redraw.start()
+            self.changed.emit()
+        elif not self._redraw.isActive():
             self._redraw.start()
 
     # Jobs and notices

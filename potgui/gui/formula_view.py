@@ -26,7 +26,9 @@ class FormulaView(QAbstractScrollArea):
         self.equation: tuple[str, Expr] | None = None
         self._hint = ""
         self._faded = False
+        self._pieces: list[Box] = []
         self._box: Box | None = None
+        self._scale = 1.0
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setAutoFillBackground(False)
@@ -34,6 +36,7 @@ class FormulaView(QAbstractScrollArea):
 
     def show_formula(self, target: str, formula: Expr, faded: bool = False) -> None:
         self.equation, self._faded = (target, formula), faded
+        self._pieces = Typesetter(self._largest).equation(target, formula, MOST_TERMS)
         self.setAccessibleName(f"{target} = {LABEL.write(formula)}")
         self._lay_out()
 
@@ -46,18 +49,15 @@ class FormulaView(QAbstractScrollArea):
         self._box = None
         bar = self.verticalScrollBar().sizeHint().width()
         width = self.width() - bar - 2 * PADDING
-        if self.equation:
-            for size in [*range(self._largest, SMALLEST, -2), SMALLEST]:
-                pieces = Typesetter(size).equation(*self.equation, MOST_TERMS)
-                self._box = wrapped(pieces, width, 0.25 * size)
-                # Only the smallest type may take all the room.
-                if (
-                    self._box.width <= width
-                    and self._box.descent * size <= self._tallest * SMALLEST
-                ):
-                    break
-        wide, high = (self._box.width, math.ceil(self._box.descent)) if self._box else (0, 0)
-        overhang = max(0, math.ceil(wide - width))
+        wide = high = 0
+        for size in [*range(self._largest, SMALLEST, -2), SMALLEST] * bool(self.equation):
+            self._scale = size / self._largest
+            self._box = wrapped(self._pieces, width / self._scale, 0.25 * self._largest)
+            wide, high = (math.ceil(self._scale * s) for s in (self._box.width, self._box.descent))
+            # Only the smallest type may take all the room.
+            if wide <= width and high * size <= self._tallest * SMALLEST:
+                break
+        overhang = max(0, wide - width)
         high += 2 * PADDING + bar * bool(overhang)
         self.setFixedHeight(min(max(high, self._lowest), self._tallest))
         self.horizontalScrollBar().setRange(0, overhang)
@@ -80,8 +80,9 @@ class FormulaView(QAbstractScrollArea):
                 painter.drawText(self.viewport().rect(), flags, self._hint)
                 return
             painter.setPen(theme.ink(0.45 if self._faded else 1))
-            top = max(
-                PADDING, (min(self.height(), self.viewport().height()) - self._box.descent) / 2
-            )
+            room = min(self.height(), self.viewport().height())
+            top = max(PADDING, (room - self._scale * self._box.descent) / 2)
             left = PADDING - self.horizontalScrollBar().value()
-            self._box.draw(painter, left, top - self.verticalScrollBar().value())
+            painter.translate(left, top - self.verticalScrollBar().value())
+            painter.scale(self._scale, self._scale)
+            self._box.draw(painter, 0, 0)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractEventDispatcher, QObject, QThread, Signal
 from potgui.run import Run
 
 Progress = Callable[[float], None]
-LONGEST_WAIT = 0.1  # seconds that a background job gives way at a time
+LONGEST_WAIT = 0.1  # seconds that a job gives way at a time
 
 
 class Cancelled(Exception):
@@ -26,12 +26,35 @@ class Job(QThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.cancelled = False
+        self._window_rests = Event()
+        events = QAbstractEventDispatcher.instance()
+        events.awake.connect(self._hold)
+        events.aboutToBlock.connect(self._release)
 
     def work(self) -> None:
         raise NotImplementedError
 
     def cancel(self) -> None:
         self.cancelled = True
+        self._release()
+
+    def checkpoint(self) -> None:
+        """End here if cancelled, and give way while the window has work.
+
+        Python runs one thread at a time, so a busy worker would slow every redraw.
+        """
+        if not (
+            self.cancelled or self._window_rests.is_set() or self._window_rests.wait(LONGEST_WAIT)
+        ):
+            self._release()
+        if self.cancelled:
+            raise Cancelled
+
+    def _hold(self) -> None:
+        self._window_rests.clear()
+
+    def _release(self) -> None:
+        self._window_rests.set()
 
     def run(self) -> None:
         try:
@@ -54,42 +77,22 @@ class SingleJob(Job):
         self.delivered.emit(self, self._function(self._progress))
 
     def _progress(self, fraction: float) -> None:
-        if self.cancelled:
-            raise Cancelled
+        self.checkpoint()
         self.fraction = fraction
 
 
-class BackgroundJob(Job):
-    """Delivers what a generator yields, then None. It gives way whenever the window has work.
-
-    Python runs one thread at a time, so a busy worker would otherwise slow every redraw.
-    """
+class StagedJob(Job):
+    """Delivers what a generator yields, and then None."""
 
     def __init__(self, parent: QObject, stages: Callable[[Callable[[], None]], Iterable]) -> None:
         super().__init__(parent)
-        self._stages, self._window_rests = stages, Event()
-        self._window_rests.set()
-        events = QAbstractEventDispatcher.instance()
-        events.awake.connect(self._hold)
-        events.aboutToBlock.connect(self._release)
+        self._stages = stages
 
     def work(self) -> None:
-        for stage in self._stages(self._checkpoint):
+        for stage in self._stages(self.checkpoint):
             self.delivered.emit(self, stage)
-            self._checkpoint()
+            self.checkpoint()
         self.delivered.emit(self, None)
-
-    def _checkpoint(self) -> None:
-        if not (self.cancelled or self._window_rests.wait(LONGEST_WAIT)):
-            self._release()
-        if self.cancelled:
-            raise Cancelled
-
-    def _hold(self) -> None:
-        self._window_rests.clear()
-
-    def _release(self) -> None:
-        self._window_rests.set()
 
 
 class FitJob(Job):
@@ -98,7 +101,6 @@ class FitJob(Job):
     def __init__(self, parent: QObject, make_run: Callable[[], Run]) -> None:
         super().__init__(parent)
         self._make_run = make_run
-        self._run: Run | None = None
         self._requests = Semaphore(0)
         self.is_asked = False  # read and written on the window's thread alone
 
@@ -109,11 +111,13 @@ class FitJob(Job):
 
     def cancel(self) -> None:
         super().cancel()
-        if self._run:
-            self._run.cancel()
         self._requests.release()
 
     def work(self) -> None:
-        self._run = self._make_run()
-        while self._requests.acquire() and not self.cancelled and (result := self._run.advance()):
+        run = self._make_run()
+        while (
+            self._requests.acquire()
+            and not self.cancelled
+            and (result := run.advance(self.checkpoint))
+        ):
             self.delivered.emit(self, result)

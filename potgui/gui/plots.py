@@ -37,6 +37,7 @@ class Plot(QWidget):
         self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 18, 3)
         self.numbers: Callable[[], Mapping[str, Any]] = dict  # all, if it draws only some
         self.menu = PlotMenu(self.canvas, self._name, self._table)
+        self._dress: tuple[object, ...] = ()
         self.hint = Hint()
         self._pages = QStackedLayout()
         self._pages.addWidget(self.hint)
@@ -68,6 +69,9 @@ class Plot(QWidget):
 
     def show_axes(self, bottom: str, left: str) -> None:
         self._pages.setCurrentWidget(self.canvas)
+        if self._dress == (dress := (bottom, left, theme.paper(), theme.ink())):
+            return  # laying the axes out again is slow
+        self._dress = dress
         self.canvas.setBackground(theme.paper())
         for side, label in (("bottom", bottom), ("left", left)):
             axis = self.canvas.getAxis(side)
@@ -113,7 +117,7 @@ class Bars(Plot):
         line = self.fontMetrics().height()
         room = max(3, (self.height() - 4 * line) // (line + 2))
         top = heapq.nlargest(room, self._ratings, key=self._ratings.__getitem__)
-        labels, values = [LABEL.write(term) for term in top], [self._ratings[term] for term in top]
+        labels, values = list(map(LABEL.write, top)), [self._ratings[term] for term in top]
         self.shown = dict(zip(labels, values, strict=True))
         self.show_axes(self._measure, "")
         self.canvas.setToolTip(tooltip("\n".join(f"{k}: {v:.3g}" for k, v in self.shown.items())))

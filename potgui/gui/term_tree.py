@@ -25,6 +25,7 @@ from potgui.result import Result
 TERM = Qt.ItemDataRole.UserRole
 SHARE = Qt.ItemDataRole.UserRole + 1
 NAME, COEFFICIENT, IMPORTANCE, STABILITY = range(4)
+Indicator = QTreeWidgetItem.ChildIndicatorPolicy
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 OPEN_UP_TO = 4  # terms; a longer formula starts folded
 
@@ -60,6 +61,8 @@ class TermTree(QTreeWidget):
         header.resizeSection(IMPORTANCE, 46)
         header.resizeSection(STABILITY, 50)
         self._opened: dict[object, bool] = {}
+        self._rows: _Rows
+        self.itemExpanded.connect(self._fill)
         self.itemExpanded.connect(self._remember)
         self.itemCollapsed.connect(self._remember)
 
@@ -82,7 +85,7 @@ class TermTree(QTreeWidget):
         if result is None:
             self._opened.clear()
             return
-        rows = _Rows(result)
+        self._rows = rows = _Rows(result)
         items = [rows.item(term) for term in result.model.terms]
         for title, tip, members in (
             (
@@ -105,6 +108,8 @@ class TermTree(QTreeWidget):
                 item.data(NAME, TERM) is not None and len(result.model.features) <= OPEN_UP_TO
             )
             item.setExpanded(self._opened.get(_key(item), is_short or _key(item) == "Pruned"))
+            if item.isExpanded():
+                self._fill(item)
         self.blockSignals(False)
         self.select(selected)
         self.verticalScrollBar().setValue(scrolled)
@@ -128,6 +133,11 @@ class TermTree(QTreeWidget):
                 self.setCurrentItem(item)
                 return
 
+    def _fill(self, item: QTreeWidgetItem) -> None:
+        """Parts are made when a term is opened, since a long formula has thousands."""
+        if not item.childCount():
+            item.addChildren(self._rows.parts(item.data(NAME, TERM)))
+
     def _remember(self, item: QTreeWidgetItem) -> None:
         if item.parent() is None:
             self._opened[_key(item)] = item.isExpanded()
@@ -150,9 +160,9 @@ class _Rows:
 
     def item(self, term: Expr, is_part: bool = False) -> QTreeWidgetItem:
         steering = self.result.steering
-        item = QTreeWidgetItem([term_label(term)])
+        item = QTreeWidgetItem([label := term_label(term)])
         item.setData(NAME, TERM, term)
-        item.setToolTip(NAME, tooltip(term_label(term)))
+        item.setToolTip(NAME, tooltip(label))
         item.setTextAlignment(COEFFICIENT, RIGHT)
         if feature := self.features.get(term):
             item.setText(COEFFICIENT, rounded(Number(feature.coefficient, 4)).replace("-", "−"))
@@ -169,14 +179,18 @@ class _Rows:
         if is_part or not feature:
             for place in (NAME, COEFFICIENT):
                 item.setForeground(place, theme.muted())
-        item.addChildren([self.item(part, is_part=True) for part in self._parts(term)])
+        if self._parts(term):
+            item.setChildIndicatorPolicy(Indicator.ShowIndicator)
         return item
+
+    def parts(self, term: Expr) -> list[QTreeWidgetItem]:
+        return [self.item(part, is_part=True) for part in self._parts(term)]
 
     def pruned(self) -> list[QTreeWidgetItem]:
         items = []
         for ban in self.result.steering.pruned:
             items.append(item := self.item(ban.term))
-            item.takeChildren()
+            item.setChildIndicatorPolicy(Indicator.DontShowIndicator)
             item.setText(COEFFICIENT, "")
             if isinstance(ban, Origin):
                 item.setText(NAME, "all that is not zero at the origin")

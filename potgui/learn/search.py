@@ -1,4 +1,4 @@
-"""Running a method: numbering its cycles, and ending it at a limit or on request."""
+"""Running a method: numbering its cycles, and ending it at a limit."""
 
 from __future__ import annotations
 
@@ -63,12 +63,7 @@ class Search:
             )
         self._task = replace(task, checkpoint=self._checkpoint)
         self._after = after
-        self._cancelled = False
         self._deadline = float("inf")
-
-    def cancel(self) -> None:
-        """Safe to call from any thread."""
-        self._cancelled = True
 
     def __iter__(self) -> Iterator[Cycle]:
         settings = self._task.settings
@@ -87,9 +82,10 @@ class Search:
                     cycle = next(cycles)
             except _Interrupted:
                 if last:
-                    stop = Stop.STOPPED if self._cancelled else Stop.TIME_LIMIT
                     yield replace(
-                        last, stop=stop, seconds=last.seconds + time.perf_counter() - began
+                        last,
+                        stop=Stop.TIME_LIMIT,
+                        seconds=last.seconds + time.perf_counter() - began,
                     )
                 return
             seconds += time.perf_counter() - began
@@ -106,7 +102,7 @@ class Search:
 
     def _checkpoint(self) -> None:
         self.on_checkpoint()
-        if self._cancelled or time.perf_counter() > self._deadline:
+        if time.perf_counter() > self._deadline:
             raise _Interrupted
 
 

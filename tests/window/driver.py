@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTreeWidgetItemIterator
 
 from potgui.gui.document import Activity
 from potgui.gui.widgets import Panel
@@ -84,6 +84,10 @@ class Driver:
 
     def select_term(self, label):
         tree = self.window.terms.tree
+        if not tree.findItems(label, Qt.MatchFlag.MatchRecursive):
+            for _ in range(8):  # parts are made as their terms are opened
+                for item in [place.value() for place in QTreeWidgetItemIterator(tree)]:
+                    item.setExpanded(True)
         item = tree.findItems(label, Qt.MatchFlag.MatchRecursive)[0]
         self.click_item(tree, tree.indexFromItem(item))
 
