@@ -79,6 +79,11 @@ def test_the_options_save_cycles_and_features_and_lose_no_recovery():
     assert pruned[0] >= recovered and pruned[2] < features
 
 
+def test_plain_potentials_lose_no_recovery_with_several_features():
+    one, several = (summary(FIGURE_4, method="potentials", features_per_cycle=n) for n in (1, 3))
+    assert several[0] >= one[0] and several[1] < one[1]
+
+
 def test_two_terms_are_built_in_one_cycle():
     result = potgui.fit(synthesize(FIGURE_4.recipe), method="joint", features_per_cycle=3)
     assert {*map(repr, result.cycles[0].new_terms)} == {"x1*x2", "x3*x4"}

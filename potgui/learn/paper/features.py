@@ -14,7 +14,7 @@ from potgui.errors import PotguiError
 from potgui.formula.algebra import degree, shifted, signature
 from potgui.formula.tree import ONE, Expr, Level, as_power, column_names, factors, multiply
 from potgui.learn.least_squares import weighted_columns
-from potgui.learn.paper.ratings import Rating, ranked_pairs, squared_errors
+from potgui.learn.paper.ratings import Rating, potential_rating, ranked_pairs, squared_errors
 from potgui.learn.problem import Problem
 from potgui.learn.records import Cycle, Model, Ratings
 from potgui.learn.task import Task
@@ -83,13 +83,17 @@ class Features:
         if not pairs or self.room <= 0:
             return cycle
         terms, halves, scores = zip(*pairs, strict=True)
-        if rate_jointly:
-            products = weighted_columns(rows, terms)[0]
-            scores = tuple(rate_jointly(products, squared_errors(rows, cycle.model)).tolist())
-        candidates = dict(sorted(zip(terms, scores, strict=True), key=lambda pair: -pair[1]))
+
+        def jointly(rate: Rating) -> Ratings:
+            joints = rate(weighted_columns(rows, terms)[0], squared_errors(rows, cycle.model))
+            return _best_first(terms, joints.tolist())
+
+        candidates = jointly(rate_jointly) if rate_jointly else _best_first(terms, scores)
         spare_rows = max(len(rows) - len(self.terms) - 3, 1)
         most = min(settings.features_per_cycle, self.room, spare_rows)
-        new_terms = tuple(islice(_unrelated(candidates), most))
+        # Single ratings cannot tell which inputs belong together, so extras are rated jointly.
+        extras = candidates if rate_jointly or most == 1 else jointly(potential_rating)
+        new_terms = tuple(islice(_unrelated(next(iter(candidates)), extras), most))
         self.terms += new_terms
         self.parents |= {term: halves[terms.index(term)] for term in new_terms}
         self.pruned = [term for term in self.pruned if term not in new_terms]
@@ -153,19 +157,23 @@ class Features:
         return min((self._places[name] for name in column_names(factor)), default=-1)
 
 
-def _unrelated(candidates: Ratings) -> Iterator[Expr]:
-    """The best candidate, and the notable ones without a power that share no input with those.
+def _best_first(terms: Sequence[Expr], scores: Sequence[float]) -> Ratings:
+    return dict(sorted(zip(terms, scores, strict=True), key=lambda pair: -pair[1]))
+
+
+def _unrelated(first: Expr, candidates: Ratings) -> Iterator[Expr]:
+    """The first, and the notable candidates without a power that share no input with those.
 
     The pairs of one missing term all rate highly. Built together, they would split its potential
     among them, and the term itself would never be reached. A power of an input rates highly
     whichever term that input is missing from.
     """
-    best = max(candidates.values())
-    used: set[str] = set()
+    yield first
+    best, used = max(candidates.values()), set(column_names(first))
     for term, score in candidates.items():
         names = column_names(term)
         is_distinct = degree(term) == len(names) and used.isdisjoint(names)
-        if not used or (score > NOTABLE * best and is_distinct):
+        if score > NOTABLE * best and is_distinct:
             used.update(names)
             yield term
 
