@@ -60,12 +60,12 @@ def test_lms_finds_the_formula_in_the_users_units():
     assert result.stop == "exact" and result.predict(frame) == pytest.approx(frame["y"])
 
 
-def summary(example, **settings):
+def summary(example, method="joint", **settings):
     """Over 100 draws: those recovered, the cycles, and the features at the end."""
     facts = []
     for seed in range(100):
         recipe = replace(example.recipe, seed=seed)
-        result = potgui.fit(synthesize(recipe), method="joint", max_cycles=30, **settings)
+        result = potgui.fit(synthesize(recipe), method=method, max_cycles=30, **settings)
         recovery = compare(result, recipe.truth)
         is_recovered = not recovery.missed and not recovery.added
         facts.append((is_recovered, len(result.cycles), len(result.cycles[-1].coefficients)))

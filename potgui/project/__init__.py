@@ -110,7 +110,9 @@ def _workspace(contents: dict[str, Any], arrays: Arrays) -> Workspace:
         columns = (problem.root_weights, problem.rows, *problem.columns.values())
         if {column.shape for column in columns} != {problem.y.shape} or not result.cycles:
             raise ValueError("a fit does not match its table")
+        # Computing and printing its formulas raises if they name what is not there.
         first = problem.only(np.arange(1))
         for model in (result.model, *(cycle.model for cycle in result.cycles)):
             first.values(model.formula)
+        repr(result)
     return workspace

@@ -1,39 +1,49 @@
-"""Commands at any moment leave the formula, the tree and Copy in agreement."""
+"""Commands at any moment leave the formula, the tree, the plots and Copy in agreement.
 
+POTGUI_WALK_STEPS asks for a longer walk.
+"""
+
+import gc
 import os
 import random
 
+import numpy as np
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QButtonGroup, QTreeWidgetItemIterator
+from driver import Driver
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QButtonGroup,
+    QFileDialog,
+    QTreeWidgetItemIterator,
+)
 from tables import table
 
 from potgui.data.edits import Derive, Exclude, Rename, SetCell, SetRole
 from potgui.data.roles import Role
-from potgui.gui import files
+from potgui.gui.jobs import Job
 from potgui.gui.term_tree import term_label
+from potgui.gui.window import Window
 from potgui.learn.search import METHODS
 from potgui.learn.typed.records import TypedModel
 
 STEPS = int(os.environ.get("POTGUI_WALK_STEPS", "150"))
+SEED = int(os.environ.get("POTGUI_WALK_SEED", "0"))
+CLOSING = 400  # steps, on average, between closing the window and starting anew
+MOST_GROWTH = 1.3  # in live objects, from the first half of a long walk to the second
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_walk(user, seed):
-    pick, window, document = random.Random(seed), user.window, user.document
-    tables = [
-        table("1 + a*b + 2*c", noise=0.02, rows=40).assign(batch=["A", "B"] * 20),
-        table("3*a*exp(-b)/(1 + c)", 1, 3, rows=30),
-    ]
-    paths = [user.file(frame, f"{place}.csv") for place, frame in enumerate(tables)]
-    user.drop(paths[0])
+def moves(user, pick, paths):
+    window, document = user.window, user.document
+    commands, files = window.commands, window.file_commands
 
     def name():
         return pick.choice(list(document.data.roles.of))
 
     def edit_term():
-        items = [place.value() for place in QTreeWidgetItemIterator(window.terms.tree)]
-        if items:
-            window.terms.tree.setCurrentItem(pick.choice(items))
+        if items := [place.value() for place in QTreeWidgetItemIterator(window.terms.tree)]:
+            window.terms.tree.setCurrentItem(item := pick.choice(items))
+            item.setExpanded(True)
             pick.choice(window.terms.tree.actions()).trigger()
 
     def view_cycle():
@@ -50,50 +60,92 @@ def test_random_walk(user, seed):
         if buttons := [b for b in shown if not b.text().endswith("…")]:  # those open dialogs
             pick.choice(buttons).click()
 
-    def adopt():
+    def return_to_a_fit():
         if fits := document.workspace.fits:
             document.return_to(pick.choice(fits))
 
-    commands = window.commands
-    moves = [
-        *(a.trigger for a in (commands.fit, commands.fit, commands.step, commands.pause)),
-        *(
-            a.trigger
-            for a in (commands.stop, commands.undo, commands.redo, window.file_commands.reload)
-        ),
-        *(a.trigger for a in (commands.longer, commands.start_over)),
+    def edit_data():
+        edits = [
+            SetRole((name(),), pick.choice(list(Role))),
+            Rename(name(), f"n{pick.randrange(99)}"),
+            SetCell(name(), pick.randrange(30), pick.choice(["", "1.5", "x"])),
+            Exclude(frozenset({pick.randrange(30)})),
+            Derive(f"d{pick.randrange(99)}", f"1/`{name()}`"),
+        ]
+        document.edit_data(pick.choice(edits))
+
+    actions = [
+        *(commands.fit, commands.fit, commands.fit, commands.step, commands.pause, commands.stop),
+        *(commands.undo, commands.redo, commands.longer, commands.start_over, commands.copy_script),
+        *(files.reload, files.save),
+    ]
+    return [
+        *(action.trigger for action in actions),
         *[edit_term] * 4,
-        view_cycle,
-        adopt,
         *[turn_page, use_page] * 2,
-        window.terms.origin.click,
-        lambda: files.open_files(document, [pick.choice(paths)]),
-        lambda: document.set_settings(method=pick.choice(list(METHODS))),
+        *(view_cycle, return_to_a_fit, edit_data, window.terms.origin.click),
+        lambda: pick.choice(list(commands.copies.values())).trigger(),
+        lambda: window.projects.open([pick.choice(paths)]),
+        lambda: document.set_settings(method=pick.choice(["auto", "auto", *METHODS])),
         lambda: document.set_multiply_out(pick.random() < 0.5),
         lambda: document.fit_typed(TypedModel(f"p*exp(q*`{name()}`) + r")),
         lambda: window.terms.typed.isEnabled() and user.type(window.terms.typed.line, "log(a)*b"),
         lambda: window.tabs.setCurrentIndex(pick.randrange(window.tabs.count())),
-        lambda: document.edit_data(
-            pick.choice(
-                [
-                    SetRole((name(),), pick.choice(list(Role))),
-                    Rename(name(), f"n{pick.randrange(99)}"),
-                    SetCell(name(), pick.randrange(30), pick.choice(["", "1.5", "x"])),
-                    Exclude(frozenset({pick.randrange(30)})),
-                    Derive(f"d{pick.randrange(99)}", f"1/`{name()}`"),
-                ]
-            )
-        ),
     ]
-    for _ in range(STEPS):
-        pick.choice(moves)()
+
+
+def check_agreement(user):
+    window, document = user.window, user.document
+    assert not (document.notice and document.notice.details), document.notice.details
+    document.changed.emit()  # cycles are otherwise drawn a moment later
+    if not (result := document.result):
+        return
+    labels = list(map(term_label, result.model.terms))
+    assert user.terms[: len(labels)] == labels
+    if not document.multiply_out:
+        window.commands.copy_text.trigger()
+        assert QApplication.clipboard().text() == result.export()
+        assert user.formula == repr(result)
+    if (plot := window.search_tab.agreement).isVisible():
+        np.testing.assert_array_equal(plot.points.yData, result.problem.values(result.formula))
+    if not (document.workspace.is_stale or document.viewed_cycle):
+        assert result.problem.table is document.data.table
+        assert result.problem.excluded == document.data.excluded
+        assert result.problem.roles.of == document.data.roles.of
+    elif not document.viewed_cycle:
+        assert window.formula.state.text().startswith("Out of date")
+    assert document.checks.current is None or document.checks.current.result is result
+
+
+def reopened(user, path):
+    user.window.close()
+    assert not any(job.isRunning() for job in user.window.findChildren(Job))
+    user.bot.addWidget(window := Window(user.folder / "home"), before_close_func=Window.abandon)
+    window.show()
+    (user := Driver(window, user.bot, user.folder)).drop(path)
+    return user
+
+
+@pytest.mark.parametrize("seed", [SEED, SEED + 1])
+def test_random_walk(user, seed, monkeypatch):
+    pick, project = random.Random(seed), user.folder / "work.potgui"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(project), ""))
+    tables = [
+        table("1 + a*b + 2*c", noise=0.02, rows=40).assign(batch=["A", "B"] * 20),
+        table("3*a*exp(-b)/(1 + c)", 1, 3, rows=30),
+    ]
+    paths = [*(user.file(frame, f"{place}.csv") for place, frame in enumerate(tables)), project]
+    user.drop(paths[0])
+    user.press("Save")
+    user, alive = reopened(user, project), []
+    for step in range(STEPS):
+        if pick.random() < 1 / CLOSING:
+            user = reopened(user, pick.choice(paths))
+        pick.choice(moves(user, pick, paths))()
         user.bot.wait(pick.choice([0, 2, 40]))
-        assert not (document.notice and document.notice.details), document.notice.details
-        document.changed.emit()  # cycles are otherwise drawn a moment later
-        if result := document.result:
-            labels = list(map(term_label, result.model.terms))
-            assert user.terms[: len(labels)] == labels
-            if not document.multiply_out:
-                commands.copy_text.trigger()
-                assert QApplication.clipboard().text() == result.export()
-                assert user.formula == repr(result)
+        check_agreement(user)
+        if step % 100 == 99:
+            gc.collect()
+            alive.append(len(gc.get_objects()))
+    if half := len(alive) // 2:
+        assert np.mean(alive[half:]) < MOST_GROWTH * np.mean(alive[:half]), alive
