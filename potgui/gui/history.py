@@ -21,6 +21,15 @@ class History:
         self.past: deque[Step] = deque(maxlen=MOST_STEPS)
         self.future: deque[Step] = deque()
 
+    @property
+    def works(self) -> dict[object, Workspace]:
+        """Each table that undo or redo can reach, as it last was; the one on screen comes first."""
+        steps = (*reversed(self.past), *self.future)
+        latest = {self.now.work: self.now}
+        for _, workspace in steps:
+            latest.setdefault(workspace.work, workspace)
+        return latest
+
     def record(self, label: str, workspace: Workspace) -> None:
         if self.now.data:  # the empty window is not worth going back to
             self.past.append(Step(label, self.now))

@@ -49,11 +49,8 @@ class Projects(QObject):
 
     def unsaved(self) -> list[Workspace]:
         """The work on screen, and that on earlier tables if more went into it than pressing Fit."""
-        history = self._document.history
-        latest = {step.workspace.work: step.workspace for step in (*history.past, *history.future)}
-        latest.pop(history.now.work, None)
-        others = [workspace for workspace in latest.values() if workspace.is_handmade]
-        return list(filter(self._is_modified, [history.now, *others]))
+        now, *others = self._document.history.works.values()
+        return list(filter(self._is_modified, [now, *(one for one in others if one.is_handmade)]))
 
     def open(self, paths: Sequence[Path]) -> None:
         """A project, or a table from one file or several."""
@@ -69,6 +66,8 @@ class Projects(QObject):
         self._document.show(workspace)
 
     def _remember(self) -> None:
+        for work in self._saved.keys() - self._document.history.works.keys():
+            del self._saved[work], self._paths[work]  # no undo leads back to it
         data = self._document.data
         paths = [self.path] if self.path else source_paths(data.source) if data else ()
         if len(paths) == 1:

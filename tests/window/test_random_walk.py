@@ -6,6 +6,7 @@ POTGUI_WALK_STEPS asks for a longer walk.
 import gc
 import os
 import random
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -29,8 +30,8 @@ from potgui.learn.typed.records import TypedModel
 
 STEPS = int(os.environ.get("POTGUI_WALK_STEPS", "150"))
 SEED = int(os.environ.get("POTGUI_WALK_SEED", "0"))
-CLOSING = 400  # steps, on average, between closing the window and starting anew
-MOST_GROWTH = 1.3  # in live objects, from the first half of a long walk to the second
+SITTING = 1000  # steps at most, between starting a window and closing it
+MOST_GROWTH = 1.3  # in live objects, from the first closed window to the last
 
 
 def moves(user, pick, paths):
@@ -117,13 +118,16 @@ def check_agreement(user):
     assert document.checks.current is None or document.checks.current.result is result
 
 
-def reopened(user, path):
-    user.window.close()
-    assert not any(job.isRunning() for job in user.window.findChildren(Job))
-    user.bot.addWidget(window := Window(user.folder / "home"), before_close_func=Window.abandon)
-    window.show()
-    (user := Driver(window, user.bot, user.folder)).drop(path)
-    return user
+@contextmanager
+def started_anew(user, path):
+    (window := Window(user.folder / "home")).show()
+    try:
+        (user := Driver(window, user.bot, user.folder)).drop(path)
+        yield user
+    finally:
+        window.close()
+        assert not any(job.isRunning() for job in window.findChildren(Job))
+        window.deleteLater()
 
 
 @pytest.mark.parametrize("seed", [SEED, SEED + 1])
@@ -137,15 +141,17 @@ def test_random_walk(user, seed, monkeypatch):
     paths = [*(user.file(frame, f"{place}.csv") for place, frame in enumerate(tables)), project]
     user.drop(paths[0])
     user.press("Save")
-    user, alive = reopened(user, project), []
-    for step in range(STEPS):
-        if pick.random() < 1 / CLOSING:
-            user = reopened(user, pick.choice(paths))
-        pick.choice(moves(user, pick, paths))()
-        user.bot.wait(pick.choice([0, 2, 40]))
-        check_agreement(user)
-        if step % 100 == 99:
-            gc.collect()
-            alive.append(len(gc.get_objects()))
-    if half := len(alive) // 2:
-        assert np.mean(alive[half:]) < MOST_GROWTH * np.mean(alive[:half]), alive
+    user.window.close()
+    left, alive = STEPS, []
+    while left:
+        with started_anew(user, pick.choice(paths)) as sitter:
+            for _ in range(min(left, pick.randint(1, min(SITTING, STEPS)))):
+                pick.choice(moves(sitter, pick, paths))()
+                user.bot.wait(pick.choice([0, 2, 40]))
+                check_agreement(sitter)
+                left -= 1
+        del sitter
+        user.bot.wait(20)
+        gc.collect()
+        alive.append(len(gc.get_objects()))
+    assert alive[-1] < MOST_GROWTH * alive[0], alive

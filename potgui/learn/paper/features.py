@@ -56,7 +56,12 @@ class Features:
 
     @property
     def regressors(self) -> list[Expr]:
-        return [term for term in (ONE, *self.terms) if self.task.steering.allows(term)]
+        if allowed := [term for term in (ONE, *self.terms) if self.task.steering.allows(term)]:
+            return allowed
+        raise PotguiError(
+            "This method builds on the constant and centred inputs, and all are pruned or off the "
+            "origin. Restore the constant, or use the method “auto”."
+        )
 
     @property
     def room(self) -> int:
