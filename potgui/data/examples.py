@@ -2,25 +2,79 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
 
 from potgui.data.dataset import Dataset
+from potgui.data.reading import read_text
 from potgui.data.roles import Role
 from potgui.data.synthesis import Recipe, synthesize
+from potgui.data.table import Table
+from potgui.formula.tree import evaluate
 
 
 @dataclass(frozen=True)
 class Example:
+    """Inputs drawn at random, as Synthesize draws them."""
+
     title: str
     hint: str
     recipe: Recipe
     method: str = "auto"
 
+    @property
+    def name(self) -> str:
+        return f"{self.title} (simulated)"
+
     def dataset(self) -> Dataset:
+        return replace(self._with_truth(synthesize(self.recipe, self.name)), recipe=self.recipe)
+
+    def _with_truth(self, table: Table) -> Dataset:
+        roles = {**dict.fromkeys(self.recipe.inputs, Role.INPUT), self.recipe.target: Role.TARGET}
+        return replace(Dataset.of(table, roles), truth=self.recipe.truth)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Example):
+    """Every combination of chosen levels, each measured a few times."""
+
+    levels: Mapping[str, Sequence[float]]
+    replicates: int = 1
+
+    def dataset(self) -> Dataset:
+        return self._with_truth(Table(self._measured(), dict(self.recipe.units), self.name))
+
+    def _measured(self) -> pd.DataFrame:
         recipe = self.recipe
-        table = synthesize(recipe, f"{self.title} (simulated)")
-        roles = {**dict.fromkeys(recipe.inputs, Role.INPUT), recipe.target: Role.TARGET}
-        return replace(Dataset.of(table, roles), truth=recipe.truth, recipe=recipe)
+        runs = np.array(list(product(*self.levels.values())), float).repeat(self.replicates, axis=0)
+        columns = dict(zip(self.levels, runs.T, strict=True))
+        y = evaluate(recipe.truth, columns, len(runs))
+        noisy = np.random.default_rng(recipe.seed).normal(y, recipe.noise * y.std())
+        return pd.DataFrame({**columns, recipe.target: noisy})
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstrumentFile(Experiment):
+    """Written as a logger would write it, and then read like any file."""
+
+    preamble: str
+    dropouts: Mapping[int, str]  # what the logger wrote for the target in these rows
+
+    def dataset(self) -> Dataset:
+        text = self._text()
+        return replace(self._with_truth(read_text(text, name=self.name)), pasted=text)
+
+    def _text(self) -> str:
+        cells = self._measured().map(lambda value: f"{value:.2f}".replace(".", ","))
+        for row, mark in self.dropouts.items():
+            cells.loc[row, self.recipe.target] = mark
+        units = [f"[{self.recipe.units[name]}]" for name in map(str, cells)]
+        rows = map(";".join, [cells.columns, units, *cells.to_numpy()])
+        return "\n".join([self.preamble, "", *rows, "", f"End of log, {len(cells)} records", ""])
 
 
 # The paper drew 200 rows of nine inputs. On this draw each run takes as many cycles as its own.
@@ -102,5 +156,44 @@ HAYSTACK = Example(
     "Press Fit: the potentials pick out the inputs that matter.",
     Recipe("1.5*x1*x2*x3 - 2*x4*x5", rows=1000, distractors=495, noise=0.05, standardised=True),
 )
+CALIBRATION = Experiment(
+    "Calibration curve",
+    "Press Fit, then type an unknown's absorbance, such as 0.52, under Explore › Calibrate.",
+    Recipe(
+        "0.021 + 0.047*concentration",
+        noise=0.02,
+        target="absorbance",
+        units={"concentration": "mg/L"},
+    ),
+    levels={"concentration": (0, 2, 4, 8, 12, 16, 20)},
+    replicates=3,
+)
+DESIGN = Experiment(
+    "Designed experiment",
+    "Press Fit, then find the settings for the highest recovery under Explore › Optimise.",
+    Recipe(
+        "-95 + 2.4*T + 30*pH - 0.024*T^2 - 3.2*pH^2 + 0.12*T*pH",
+        noise=0.04,
+        target="recovery",
+        units={"T": "°C", "stirring": "rpm", "recovery": "%"},
+    ),
+    levels={"T": (40, 60, 80), "pH": (4, 6, 8), "stirring": (200, 400, 600)},
+    replicates=2,
+)
+LOGGER = InstrumentFile(
+    "Messy instrument file",
+    "Press Raw lines to see the file as the logger wrote it, then Fit to find how the cup cools.",
+    Recipe(
+        "21.5 + 63*exp(-time/18)",
+        noise=0.01,
+        target="temperature",
+        units={"time": "min", "temperature": "°C"},
+    ),
+    levels={"time": range(60)},
+    preamble="Temperature log (simulated)\nSample: cup of water\nProbe: Pt100\nInterval: 60 s",
+    dropouts={0: "OVER", 7: "", 8: "", 31: "n/a"},
+)
 
-EXAMPLES = (REACTION, RATE_LAW, SATURATION, HAYSTACK, FIGURE_2, FIGURE_3, FIGURE_4)
+EXAMPLES = (REACTION, CALIBRATION, RATE_LAW, SATURATION, DESIGN, LOGGER, HAYSTACK, FIGURE_3)
+# Those that the Synthesize form can describe in full.
+PRESETS = (REACTION, RATE_LAW, SATURATION, HAYSTACK, FIGURE_2, FIGURE_3, FIGURE_4)

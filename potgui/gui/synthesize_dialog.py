@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from potgui.data.examples import EXAMPLES, Example
+from potgui.data.examples import PRESETS, Example
 from potgui.data.reading.numerals import typed_number
 from potgui.data.synthesis import DEFAULT_RANGE, Recipe, synthesize
 from potgui.errors import PotguiError
@@ -39,7 +39,7 @@ class SynthesizeDialog(QDialog):
         self._document = document
         self._typed_ranges: dict[str, list[str]] = {}
         self.preset = described(QComboBox(), "Fill in the form from one of the examples.")
-        for example in (OWN, *EXAMPLES):
+        for example in (OWN, *PRESETS):
             self.preset.addItem(example.title, example)
         self.formula = FormulaEdit("For example 2 + 3*x1*x2", lambda text: Recipe(text).truth)
         self.formula.setToolTip("Every name in the formula becomes an input column.")
