@@ -72,8 +72,9 @@ class InstrumentFile(Experiment):
         cells = self._measured().map(lambda value: f"{value:.2f}".replace(".", ","))
         for row, mark in self.dropouts.items():
             cells.loc[row, self.recipe.target] = mark
-        units = [f"[{self.recipe.units[name]}]" for name in map(str, cells)]
-        rows = map(";".join, [cells.columns, units, *cells.to_numpy()])
+        names = list(map(str, cells))
+        units = [f"[{self.recipe.units[name]}]" for name in names]
+        rows = map(";".join, [names, units, *cells.to_numpy().tolist()])
         return "\n".join([self.preamble, "", *rows, "", f"End of log, {len(cells)} records", ""])
 
 
