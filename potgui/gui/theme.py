@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel has the resources inside the package, a checkout beside it.
-RESOURCES = (
-    _PACKAGE / "_resources" if (_PACKAGE / "_resources").is_dir() else _PACKAGE.parent / "resources"
-)
+from potgui.gui.shipped import RESOURCES
 
 
 def paper() -> QColor:
