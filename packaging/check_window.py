@@ -1,0 +1,42 @@
+"""The main job in an installed potgui's window: open, fit, copy, and look in the manual."""
+
+from __future__ import annotations
+
+import gc
+import time
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
+
+from potgui.gui.help import HelpWindow
+from potgui.gui.window import Window
+
+
+def finish(window: Window, *commands: QAction) -> None:
+    """Run each in turn, and wait for the work that it starts."""
+    for command in commands:
+        command.trigger()
+        QApplication.processEvents()
+        while window.document.job or window.document.checks.job:
+            time.sleep(0.01)
+            QApplication.processEvents()
+
+
+def main() -> None:
+    gc.disable()  # as in the program: a collection on a worker can destroy Qt objects there
+    app = QApplication()
+    window = Window()
+    window.show()
+    commands = window.commands
+    finish(window, commands.examples.actions()[0], commands.fit)
+    commands.copy_text.trigger()
+    print(app.clipboard().text())
+    manual = HelpWindow(window)
+    manual.show_page("potentials")
+    window.close()
+    assert "catalyst*pressure" in app.clipboard().text()
+    assert "potential" in manual.browser.toPlainText()
+
+
+if __name__ == "__main__":
+    main()
