@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-import time
 
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
@@ -14,12 +14,14 @@ from potgui.gui.window import Window
 
 def finish(window: Window, *commands: QAction) -> None:
     """Run each in turn, and wait for the work that it starts."""
+    events = QEventLoop()
     for command in commands:
         command.trigger()
-        QApplication.processEvents()
-        while window.document.job or window.document.checks.job:
-            time.sleep(0.01)
-            QApplication.processEvents()
+        while True:
+            QTimer.singleShot(50, events.quit)
+            events.exec()  # the checks of a fit advance only while the window rests
+            if not (window.document.job or window.document.checks.job):
+                break
 
 
 def main() -> None:
