@@ -1,8 +1,12 @@
-"""The main job in an installed potgui's window: open, fit, copy, and look in the manual."""
+"""The main job in an installed potgui's window: open, fit, copy, and look in the manual.
+
+It leaves files in the current folder, so `check_install.py` runs it in a temporary one.
+"""
 
 from __future__ import annotations
 
 import gc
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QAction
@@ -27,15 +31,14 @@ def finish(window: Window, *commands: QAction) -> None:
 def main() -> None:
     gc.disable()  # as in the program: a collection on a worker can destroy Qt objects there
     app = QApplication()
-    window = Window()
+    window = Window(Path("home"))
     window.show()
-    commands = window.commands
-    finish(window, commands.examples.actions()[0], commands.fit)
-    commands.copy_text.trigger()
+    finish(window, window.file_commands.examples.actions()[0], window.commands.fit)
+    window.commands.copy_text.trigger()
     print(app.clipboard().text())
     manual = HelpWindow(window)
     manual.show_page("potentials")
-    window.close()
+    window.abandon()
     assert "catalyst*pressure" in app.clipboard().text()
     assert "potential" in manual.browser.toPlainText()
 

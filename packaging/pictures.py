@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from check_window import finish
 from environment import ROOT
@@ -44,12 +46,10 @@ def potentials() -> QWidget:
     return picture
 
 
-def first_fit() -> QWidget:
-    window = Window()
-    window.showNormal()
-    window.resize(1280, 700)
-    finish(window, window.commands.examples.actions()[0], window.commands.fit)
-    return window
+def save(widget: QWidget, name: str) -> None:
+    widget.show()
+    QApplication.processEvents()
+    widget.grab().save(str(ROOT / "docs" / f"{name}.png"), quality=0)
 
 
 def main() -> None:
@@ -57,11 +57,14 @@ def main() -> None:
     gc.disable()  # as in the program
     app = QApplication()
     app.setStyle("Fusion")
-    for name, widget in {"potentials": potentials(), "tutorial": first_fit()}.items():
-        widget.show()
-        app.processEvents()
-        widget.grab().save(str(ROOT / "docs" / f"{name}.png"), quality=0)
-        widget.close()
+    save(potentials(), "potentials")
+    with TemporaryDirectory() as home:
+        window = Window(Path(home))
+        window.showNormal()
+        window.resize(1280, 700)
+        finish(window, window.file_commands.examples.actions()[0], window.commands.fit)
+        save(window, "tutorial")
+        window.abandon()
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ class Welcome(QWidget):
         font.setPointSizeF(font.pointSizeF() * 1.9)
         title.setFont(font)
         kinds = Caption("A CSV file, a spreadsheet or an instrument's export. It is never changed.")
-        for label in (logo, title, kinds):
+        tutorial = Caption("New here? The Help menu has a five-minute tutorial.")
+        for label in (logo, title, kinds, tutorial):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         ways = {
             "Open a file…": actions.open,
@@ -37,6 +38,7 @@ class Welcome(QWidget):
                 title,
                 kinds,
                 row(STRETCH, *buttons, STRETCH, margin=12, spacing=10),
+                tutorial,
                 STRETCH,
                 spacing=12,
             )
