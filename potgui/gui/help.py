@@ -27,7 +27,7 @@ HTML = QTextDocument.ResourceType.HtmlResource
 
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+        super().__init__(parent)
         self.setWindowTitle("potgui manual")
         titles = manual.titles()
         self._stems = list(titles)
@@ -44,7 +44,7 @@ class HelpWindow(QDialog):
         self.not_found = Label()
         reading = column(row(self.back, self.search, self.not_found), self.browser)
         self.setLayout(row(self.contents, reading, margin=8, spacing=8))
-        self.resize(self.contents.width() + WIDEST_PICTURE + 100, 660)
+        self.resize(self.contents.width() + WIDEST_PICTURE + 100, 620)
         self.contents.currentRowChanged.connect(self._turn_to)
         self.browser.sourceChanged.connect(self._mark_page)
         self.browser.backwardAvailable.connect(self.back.setEnabled)
