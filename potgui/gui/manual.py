@@ -10,12 +10,14 @@ from markdown_it.token import Token
 
 from potgui.gui.shipped import DOCS
 
-FIRST_PAGES = ("tutorial", "window", "files")  # the others follow by name
+FIRST_PAGES = ("tutorial", "window", "files")
+LAST_PAGES = ("package", "install", "architecture")  # the others stand between, by name
 
 
 def titles() -> dict[str, str]:
     """Each page's title by its file's stem, in reading order."""
-    stems = dict.fromkeys([*FIRST_PAGES, *sorted(path.stem for path in DOCS.glob("*.md"))])
+    others = {path.stem for path in DOCS.glob("*.md")} - {*FIRST_PAGES, *LAST_PAGES}
+    stems = (*FIRST_PAGES, *sorted(others), *LAST_PAGES)
     return {stem: _markdown(stem).partition("\n")[0].lstrip("# ") for stem in stems}
 
 
