@@ -5,13 +5,12 @@ It leaves files in the current folder, so `check_install.py` runs it in a tempor
 
 from __future__ import annotations
 
-import gc
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication
 
+from potgui.gui.application import Application
 from potgui.gui.help import HelpWindow
 from potgui.gui.window import Window
 
@@ -29,9 +28,8 @@ def finish(window: Window, *commands: QAction) -> None:
 
 
 def main() -> None:
-    gc.disable()  # as in the program: a collection on a worker can destroy Qt objects there
-    app = QApplication()
-    window = Window(Path("home"))
+    app = Application(Path("home"))
+    window = app.window
     window.show()
     finish(window, window.file_commands.examples.actions()[0], window.commands.fit)
     window.commands.copy_text.trigger()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +13,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from potgui.data.synthesis import Recipe, synthesize
 from potgui.fitting import fit
+from potgui.gui.application import Application
 from potgui.gui.chart import Chart, show_dots
 from potgui.gui.plots import Bars
 from potgui.gui.widgets import boxed, row
-from potgui.gui.window import Window
 
 ONE_PRODUCT = Recipe("x1*x2", rows=300, distractors=4, noise=0.05, standardised=True)
 
@@ -54,12 +53,10 @@ def save(widget: QWidget, name: str) -> None:
 
 def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    gc.disable()  # as in the program
-    app = QApplication()
-    app.setStyle("Fusion")
-    save(potentials(), "potentials")
     with TemporaryDirectory() as home:
-        window = Window(Path(home))
+        app = Application(Path(home))
+        save(potentials(), "potentials")
+        window = app.window
         window.showNormal()
         window.resize(1280, 700)
         finish(window, window.file_commands.examples.actions()[0], window.commands.fit)
