@@ -106,7 +106,8 @@ class Workspace:
     def showing(self, result: Result) -> Workspace:
         """With this fit of the present data on screen."""
         earlier = self.fits[-MOST_FITS:]
-        return replace(self, result=result, fitted=self.data, earlier=earlier, remark="")
+        remark = "" if self.result else self.remark  # an example's hint goes on past the first fit
+        return replace(self, result=result, fitted=self.data, earlier=earlier, remark=remark)
 
     def edited(self, result: Result) -> Workspace:
         """With an edit of the result on screen. Of a run of edits, only the last is listed."""

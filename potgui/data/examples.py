@@ -105,7 +105,7 @@ FIGURE_4 = Example(
 )
 REACTION = Example(
     "Reaction yield",
-    "Press Fit to find which of the six settings matter, and how.",
+    "Press Fit to find which of the six settings matter, then drag them under Explore.",
     Recipe(
         "12 + 0.021*temperature*time - 0.016*time^2 + 5.5*catalyst*pressure",
         rows=120,
@@ -129,7 +129,7 @@ REACTION = Example(
 )
 RATE_LAW = Example(
     "Rate law",
-    "Press Fit to find how the rate depends on temperature and concentration.",
+    "Press Fit, then read the constants with their units and intervals under Trust.",
     Recipe(
         "3.2e7*c^2*exp(-6100/T)",
         rows=80,

@@ -38,6 +38,8 @@ class Commands(QObject):
         action.setToolTip(f"{tip} ({shortcut})" if shortcut else tip)
         action.triggered.connect(lambda: run())
         action.setData(icon)
+        if text.endswith("…"):  # which older Qt would keep on a button
+            action.setIconText(text.replace("&", "").removesuffix("…"))
         return action
 
 

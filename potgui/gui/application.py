@@ -34,6 +34,7 @@ class Application(QApplication):
             QStandardPaths.StandardLocation.AppLocalDataLocation
         )
         self.window = Window(home or Path(usual))
+        self.aboutToQuit.connect(self.window.document.close)  # a timer may have started a job since
 
     def start(self, paths: list[Path], example: bool = False) -> None:
         self.window.show()

@@ -29,6 +29,7 @@ class Chart(Plot):
         self.switches = {}
         for axis in logs:
             self.switches[axis] = switch = toggle(f"log {'xy'[axis]}", "Use a logarithmic axis.")
+            switch.setAutoRaise(False)
             switch.hide()
             switch.setFixedHeight(self.fontMetrics().height() + 4)
             switch.clicked.connect(self._rescale)

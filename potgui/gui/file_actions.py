@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from potgui.data.examples import EXAMPLES
 from potgui.data.writing import source_paths
@@ -26,7 +26,6 @@ class FileActions(Commands):
     def __init__(self, window: QWidget, document: Document, projects: Projects) -> None:
         super().__init__(window, document)
         self._projects, self.follower = projects, Follower(document)
-        self._dialogs: dict[Dialog, QDialog] = {}
         make = self.make
         opening = "Open a project, a table, or several tables with the same columns."
         self.open = make("&Open…", opening, self._open, Key.Open, "open")
@@ -57,6 +56,10 @@ class FileActions(Commands):
         comparing = "Run several methods on this table, or on many draws of a simulated one."
         self.compare = make("&Compare Methods…", comparing, partial(self._show, CompareDialog))
         self.quit = make("&Quit", "Close potgui.", window.close, "Ctrl+Q")
+        self.tutorial = make(
+            "&Tutorial and Manual", "", partial(self._help, "tutorial"), Key.HelpContents
+        )
+        self.potentials = make("What Are &Potentials?", "", partial(self._help, "potentials"))
         self.save.setIconText("Save")
         self.follow.setIconText("Follow file")
 
@@ -70,11 +73,6 @@ class FileActions(Commands):
         self.recent.aboutToShow.connect(self._list_recent)
         document.changed.connect(self._update)
         self._update()
-
-    def close(self) -> None:
-        self.follower.follow(False)
-        for dialog in self._dialogs.values():
-            dialog.close()
 
     def _update(self) -> None:
         document, data = self.document, self.document.data
@@ -109,10 +107,14 @@ class FileActions(Commands):
         self.follower.follow(self.follow.isChecked())
 
     def _show(self, kind: Dialog) -> None:
-        if kind not in self._dialogs:
-            self._dialogs[kind] = kind(self.window, self.document)
-        self._dialogs[kind].show()
-        self._dialogs[kind].raise_()
+        dialog = self.window.findChild(kind) or kind(self.window, self.document)
+        dialog.show()
+        dialog.raise_()
+
+    def _help(self, page: str) -> None:
+        from potgui.gui.help import HelpWindow  # its Markdown reader would slow the start
+
+        (self.window.findChild(HelpWindow) or HelpWindow(self.window)).show_page(page)
 
     def _save_table(self) -> None:
         if answer := saving.ask_path(self.window, self.document, "table", ".csv"):

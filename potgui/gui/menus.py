@@ -27,6 +27,7 @@ def build_menus(window: QMainWindow, file: FileActions, actions: Actions) -> Non
             [actions.longer, actions.start_over],
             [file.compare],
         ],
+        "&Help": [[file.tutorial, file.potentials]],
     }.items():
         menu = window.menuBar().addMenu(title)
         menu.setToolTipsVisible(True)

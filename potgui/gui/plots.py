@@ -97,9 +97,12 @@ class Bars(Plot):
         self.shown: dict[str, float] = {}
         self._ratings: Ratings = {}
         self._marked: Collection[Expr] = ()
-        self._measure = ""
+        self._measure, self._faded = "", False
 
-    def show_ratings(self, ratings: Ratings, marked: Collection[Expr], measure: str) -> None:
+    def show_ratings(
+        self, ratings: Ratings, marked: Collection[Expr], measure: str, faded: bool = False
+    ) -> None:
+        self._faded = faded
         self._ratings, self._marked, self._measure = ratings, marked, measure
         self.numbers = lambda: {"term": list(map(LABEL.write, ratings)), measure: ratings.values()}
         self._draw()
@@ -123,7 +126,8 @@ class Bars(Plot):
         self.canvas.setToolTip(tooltip("\n".join(f"{k}: {v:.3g}" for k, v in self.shown.items())))
         count = len(self._ratings)
         self.subtitle.setText(f"top {len(top)} of {count:,}" if len(top) < count else "")
-        colours = [theme.highlight() if term in self._marked else theme.accent() for term in top]
+        plain = theme.ink(0.25) if self._faded else theme.accent()
+        colours = [theme.highlight() if term in self._marked else plain for term in top]
         self.bars.setOpts(
             y=list(range(len(top))), width=values, brushes=colours, pen=pg.mkPen(None)
         )

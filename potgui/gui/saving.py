@@ -100,7 +100,7 @@ def ask_path(
     """Where to save, and whether the user has agreed to replace a file there."""
     folder = next((path.parent for path in (beside, *sources(document)) if path), Path.home())
     name = re.sub(r"\W+", "_", stem).strip("_")[:80] + suffix
-    kind = f"{suffix[1:].upper()} (*{suffix})"
+    kind = f"{suffix} files (*{suffix})"
     typed, _ = QFileDialog.getSaveFileName(parent, "Save", str(folder / name), kind)
     if not typed:
         return None

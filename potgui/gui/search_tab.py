@@ -86,16 +86,19 @@ class SearchTab(Panel):
     def _show_ratings(self, cycle: Cycle) -> None:
         halves = {half for term in cycle.new_terms for half in cycle.model.parents.get(term, ())}
         of_inputs, of_candidates = _MEASURES.get(cycle.method, _USUAL_MEASURES)
+        is_over = cycle.stop is Stop.NO_GAIN
         is_marked = any(term in cycle.candidates for term in cycle.new_terms)
         self.candidates.title.setText(
             "Candidates (orange: added)" if is_marked else "Best candidates"
         )
+        if is_over:
+            self.candidates.title.setText("Turned down: none gains enough")
         for bars, ratings, marked, measure in (
             (self.potentials, cycle.potentials, halves, of_inputs),
             (self.candidates, cycle.candidates, cycle.new_terms, of_candidates),
         ):
             if ratings:
-                bars.show_ratings(ratings, marked, measure)
+                bars.show_ratings(ratings, marked, measure, faded=is_over)
             elif bars is self.candidates and cycle.method in EXPANSIONS:
                 bars.show_hint(
                     "A fixed expansion has no candidates: it takes all its terms at once."

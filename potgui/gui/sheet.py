@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from PySide6.QtCore import (
@@ -51,6 +52,12 @@ class Sheet(QTableView):
     def show_rows(self, headings: Mapping[str, str], rows: Rows, **style: Any) -> None:
         self.show_lazily(list(headings.items()), len(rows), rows.__getitem__, **style)
 
+    def show_filled(self, headings: Mapping[str, str], rows: Rows) -> None:
+        """Without the columns that are empty."""
+        filled = [any(row[place] for row in rows) for place in range(len(headings))]
+        kept = [list(compress(row, filled)) for row in rows]
+        self.show_rows(dict(compress(headings.items(), filled)), kept)
+
     def show_lazily(
         self,
         headings: Sequence[tuple[str, str]],
@@ -66,6 +73,7 @@ class Sheet(QTableView):
         cells.headings, cells.count, cells.row = headings, count, lru_cache(256)(row)
         cells.editable, cells.words = editable, words
         cells.endResetModel()
+        self.setShowGrid(bool(editable))
         self.resizeColumnsToContents()
         for column in range(len(headings)):
             least = 80 if column in editable else 0

@@ -56,6 +56,7 @@ class TermTree(QTreeWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.header()
         header.setStretchLastSection(False)
+        header.setMinimumSectionSize(46)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(COEFFICIENT, QHeaderView.ResizeMode.ResizeToContents)
         header.resizeSection(IMPORTANCE, 46)
@@ -165,7 +166,10 @@ class _Rows:
         item.setToolTip(NAME, tooltip(label))
         item.setTextAlignment(COEFFICIENT, RIGHT)
         if feature := self.features.get(term):
-            item.setText(COEFFICIENT, rounded(Number(feature.coefficient, 4)).replace("-", "−"))
+            item.setText(
+                COEFFICIENT,
+                rounded(Number(feature.coefficient, min(feature.digits, 6))).replace("-", "−"),
+            )
             item.setToolTip(COEFFICIENT, repr(feature.coefficient))
             item.setToolTip(IMPORTANCE, f"Pruning it would lose {feature.importance:.3g} of R².")
             if not is_part and term != ONE:
@@ -218,6 +222,6 @@ class _BarDelegate(QStyledItemDelegate):
         super().paint(painter, option, index)
         if (share := index.data(SHARE)) is not None:
             track = QRectF(option.rect).adjusted(4, 6, -4, -6)
-            painter.fillRect(track, theme.ink(0.1))
+            painter.fillRect(track.adjusted(-1, -1, 1, 1), theme.ink(0.1))  # it shows when selected
             track.setWidth(max(1, share * track.width()))
             painter.fillRect(track, theme.accent())

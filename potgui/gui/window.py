@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QStackedWidget, QTabWidget
 
 from potgui.gui import menus, theme
 from potgui.gui.actions import Actions
@@ -146,13 +146,17 @@ class Window(QMainWindow):
     def abandon(self) -> None:
         """Close with no questions. Unsaved work is offered back at the next start."""
         self._asks = False
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._asks and not self.projects.may_close():
             event.ignore()
             return
-        self.file_commands.close()
+        self.file_commands.follower.follow(False)
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
         self.document.close()
         self.projects.drafts.close(keep=not self._asks)
         self.projects.memory.save_layout(self, self._panels)

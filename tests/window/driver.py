@@ -24,7 +24,7 @@ class Driver:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         facts = (
-            QPointF(600, 300),
+            QPoint(600, 300),
             Qt.DropAction.CopyAction,
             data,
             LEFT,

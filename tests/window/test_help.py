@@ -76,3 +76,10 @@ def test_a_dark_palette_restyles_the_page(help):
         assert theme.accent().name() in page and light_link not in page
     finally:
         QApplication.setPalette(light)
+
+
+def test_the_help_menu_opens_one_manual(user):
+    for action in (user.window.file_commands.tutorial, user.window.file_commands.potentials):
+        action.trigger()
+    (manual,) = user.window.findChildren(HelpWindow)
+    assert manual.isVisible() and manual.browser.source().fragment() == "potentials"

@@ -64,7 +64,7 @@ class PredictPage(Page):
             self.predictions = predictor.table(replace(self.table, frame=frame))
             outside = int(self.predictions["outside"].sum())
             source = f"{self.table.name} · {counted(len(frame), 'row')}"
-            facts = [source if self.table.name else "Type values in a row"]
+            facts = [source if self.table.name else "Click a cell and type a value"]
             self.note.setText(" · ".join(facts + [f"{outside:,} {point.OUTSIDE}"] * bool(outside)))
         except PotguiError as error:
             frame = self.predictions = pd.DataFrame()

@@ -64,11 +64,7 @@ class ConstantsPage(Page):
             [*constant_texts(one), _text(one.t, 3), _chance(one.p), shares.get(str(one.term), "")]
             for one in findings.constants.itertuples()
         ]
-        filled = [place for place in range(len(CONSTANTS)) if any(row[place] for row in rows)]
-        headings = [list(CONSTANTS.items())[place] for place in filled]
-        self.constants.show_lazily(
-            headings, len(rows), lambda at: [rows[at][place] for place in filled]
-        )
+        self.constants.show_filled(CONSTANTS, rows)
         scatter = f"{significant(statistics.deviation, 3)} {result.problem.target_unit}".strip()
         if result.model.errors == "relative":
             scatter = f"{significant(100 * statistics.deviation, 3)}% of the value"
@@ -77,7 +73,7 @@ class ConstantsPage(Page):
             f"{r_squared_text(statistics.adjusted_r_squared)} · RMSE {result.rmse_text} · "
             f"scatter {scatter}"
         )
-        self.anova.show_rows(
+        self.anova.show_filled(
             ANOVA,
             [
                 [source, f"{df:,}", _text(squares, 4), _text(mean, 4), _text(ratio, 3), _chance(p)]
