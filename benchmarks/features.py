@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,6 +61,7 @@ def rows(seed: int, folder: Path) -> Rows:
                 else ""
             )
             peak = peak_megabytes(feature.package)
+            gc.collect()  # what the calls above have left is not the window's to collect
             window = desk.timed(feature.window, feature.is_done) if feature.window else math.nan
             freeze = 1000 * desk.freeze if feature.window else math.nan
             figures = map(figure, (own, peak, command, window, freeze))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,8 @@ class Recovery:
 def compare(result: Result, truth: Expr) -> Recovery:
     """Term by term, with both multiplied out."""
     problem = result.problem.sample(min(len(result.problem), COMPARED_ROWS))
-    unmatched = list(map(without_coefficient, summands(result.multiplied_out())))
+    sampled = replace(result, problem=problem)
+    unmatched = list(map(without_coefficient, summands(sampled.multiplied_out())))
     found: list[Expr] = []
     missed: list[Expr] = []
     for term in (term for term, size in multiplied_out(truth).items() if size):

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from potgui import analysis
 from potgui.analysis.choices import Alternative
+from potgui.analysis.groups import grouping_columns
 from potgui.analysis.prediction import Predictor
 from potgui.analysis.residuals import Copy
 from potgui.analysis.uncertainty import Statistics
@@ -37,6 +38,7 @@ class Findings:
     constants: pd.DataFrame
     rows: pd.DataFrame
     copies: list[Copy]
+    groupings: list[str]  # the columns that could name groups
     alternatives: list[Alternative] = field(default_factory=list)
     validation: Validation | None = None
     stability: Mapping[Expr, float] = field(default_factory=dict)
@@ -118,6 +120,7 @@ def _stages(
 ) -> Iterator[Findings]:
     """The quick findings first. `own` and `searched` keep the finished validations."""
     fit = (predictor := Predictor(result)).fit
+    predictor.is_outside(predictor.settings())  # which finds the inputs' ranges once, and here
     findings = Findings(
         result,
         predictor,
@@ -125,6 +128,7 @@ def _stages(
         analysis.constants(result, fit=fit),
         analysis.diagnostics(result, fit),
         analysis.near_copies(result),
+        grouping_columns(result.problem),
         validation=own.get(hold_out),
     )
     terms = [term for term in result.model.terms if not result.was_typed(term)]

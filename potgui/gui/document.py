@@ -24,6 +24,7 @@ from potgui.result import Result
 from potgui.run import Run
 from potgui.workspace import Fit, Workspace
 
+QUICK_CELLS = 300_000  # rows times terms that are refitted before anyone would notice
 REDRAW_MS = 150  # cycles can come faster than anyone can see them
 
 
@@ -96,14 +97,19 @@ class Document(QObject):
         )
 
     def edit_formula(self, label: str, edit: Callable[[Result], Result]) -> bool:
-        """Change the formula on screen, and say what that cost."""
+        """Change the formula on screen, and say what that cost. A long refit is a job."""
+        self.stop()
+        before, workspace = self.result, self.workspace
+        assert before
 
-        def edited(now: Workspace) -> Workspace:
-            assert self.result
-            after = edit(self.result)
-            return replace(now.edited(after), remark=f"After {label}: {_cost(self.result, after)}")
+        def edited(_: object) -> Workspace:
+            after = edit(before)
+            return replace(workspace.edited(after), remark=f"After {label}: {_cost(before, after)}")
 
-        return self._attempt(label, edited)
+        if len(before.problem) * len(before.model.terms) <= QUICK_CELLS:
+            return self._attempt(label, edited)
+        self.work(edited, partial(self.commit, label))
+        return True
 
     def undo(self) -> None:
         self._travel(self.history.undo)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout
 
+from potgui.gui.chart import thinned
 from potgui.gui.cycles_plot import CyclesPlot
 from potgui.gui.document import Document
 from potgui.gui.plots import Bars
@@ -12,6 +13,7 @@ from potgui.gui.scatter_plots import Scatter
 from potgui.gui.widgets import Panel
 from potgui.learn.records import Cycle, Stop
 from potgui.learn.settings import EXPANSIONS
+from potgui.result import Result
 
 # What the ratings of the inputs and of the candidates are called under each method.
 _MEASURES = {
@@ -66,7 +68,7 @@ class SearchTab(Panel):
             self.candidates.show_hint("Candidates for the next term will be rated here.")
             return
         self.cycles.show_cycles(latest, self.document.viewed_cycle)
-        self.agreement.show_agreement(result.problem, result.problem.values(result.formula))
+        self._show_agreement(result)
         rated = [cycle for cycle in result.cycles if cycle.potentials]
         if result.typed:
             for bars in (self.potentials, self.candidates):
@@ -82,6 +84,18 @@ class SearchTab(Panel):
             self.potentials.title.setText(f"What explained cycle {rated[-1].number}'s error")
         else:
             self._show_ratings(result.cycles[-1])
+
+    def _show_agreement(self, result: Result) -> None:
+        """Of a long table only a sample is computed, since this is drawn while the search runs."""
+        whole = result.problem
+        shown = whole.only(thinned(len(whole)))
+        self.agreement.show_agreement(shown, shown.values(result.formula))
+        if len(shown) < len(whole):
+            self.agreement.subtitle.setText(f"{len(shown):,} of {len(whole):,} rows")
+            self.agreement.numbers = lambda: {
+                "measured": whole.y,
+                "predicted": whole.values(result.formula),
+            }
 
     def _show_ratings(self, cycle: Cycle) -> None:
         halves = {half for term in cycle.new_terms for half in cycle.model.parents.get(term, ())}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from potgui.analysis.form import lettered, named_formula
-from potgui.analysis.groups import fit_groups, group_form, grouping_columns
+from potgui.analysis.groups import fit_groups, group_form
 from potgui.formula.digits import r_squared_text, to_uncertainty
 from potgui.formula.printing import level_text
 from potgui.formula.tree import Expr
@@ -35,7 +35,7 @@ class GroupsPage(Page):
         self.set_content(column(top, self.form, self.sheet))
 
     def show_findings(self, findings: Findings) -> None:
-        self.by.offer(grouping_columns(findings.result.problem))
+        self.by.offer(findings.groupings)
         self.form.show_hint("Each group gets its own constants in the formula above.")
         self.sheet.show_rows({}, [])
         if not self.by.count():

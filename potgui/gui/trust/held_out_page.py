@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from potgui.analysis.groups import grouping_columns
 from potgui.analysis.validation import HoldOut
 from potgui.gui.checks import AT_RANDOM, Findings
 from potgui.gui.document import Document
@@ -35,7 +34,7 @@ class HeldOutPage(Page):
 
     def show_findings(self, findings: Findings) -> None:
         problem, validation = findings.result.problem, findings.validation
-        self._ways = [AT_RANDOM, HoldOut(last=LAST_SHARE), *map(HoldOut, grouping_columns(problem))]
+        self._ways = [AT_RANDOM, HoldOut(last=LAST_SHARE), *map(HoldOut, findings.groupings)]
         self.choice.offer(list(map(str, self._ways)))
         self.choice.setCurrentText(str(self.document.checks.hold_out))
         self.account.say(validation.account if validation else "")
