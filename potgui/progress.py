@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from multiprocessing import parent_process
 from typing import Self
 
 from potgui.result import Result
@@ -20,7 +21,8 @@ class TerminalProgress:
         return self
 
     def __call__(self, result: Result) -> None:
-        if result.cycles[-1].seconds > QUIET_SECONDS and sys.stderr and sys.stderr.isatty():
+        is_watched = sys.stderr and sys.stderr.isatty() and not parent_process()
+        if is_watched and result.cycles[-1].seconds > QUIET_SECONDS:
             terms = len(result.model.features)
             self._show(f"{result.search_summary} · {terms} terms · R² {result.r_squared_text}")
 

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from potgui.analysis.uncertainty import linearised
-from potgui.analysis.validation import Checkpoint
 from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
 from potgui.formula.rewriting import without
@@ -17,6 +16,7 @@ from potgui.formula.tree import ONE, Call, Column, Expr, Level, Number, column_n
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
+from potgui.parallel import Checkpoint
 from potgui.result import Result
 from potgui.run import Run
 

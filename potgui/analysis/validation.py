@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from potgui.lazy import pd
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import FEWEST_ROWS, Problem
 from potgui.learn.records import Feature, Model, Stop
+from potgui.parallel import Checkpoint, shared_out
 from potgui.result import Result
 from potgui.run import Run
 
@@ -27,9 +28,8 @@ FOLDS = 5
 ROUNDS = 2  # of folds, dealt anew; one is enough from:
 MANY_ROWS = 5000
 MOST_GROUP_FOLDS = 10
+LIGHT_CELLS = 5_000_000  # a larger table is not copied to other processes
 OPTIMISTIC = " This is optimistic, since you shaped the formula with all the rows in view."
-
-Checkpoint = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -95,15 +95,18 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
     models: list[Model] = []
     squares: list[float] = []
     undefined = np.zeros(len(problem), bool)
-    for folds in _rounds(problem, hold_out):
+    rounds = _rounds(problem, hold_out)
+    masks = [folds == fold for folds in rounds for fold in range(folds.max() + 1)]
+    is_light = problem.table.frame.size <= LIGHT_CELLS
+    found = shared_out(partial(_repeated, result), masks, checkpoint, is_light)
+    for folds in rounds:
         predicted = np.full(len(problem), np.nan)
         for fold in range(folds.max() + 1):
             held = folds == fold
-            rest = problem.only(np.flatnonzero(~held))
-            models.append(model := _repeated(result, rest, checkpoint))
+            models.append(model := next(found))
             values = problem.values(model.formula)[held]
             undefined[held] |= ~np.isfinite(values)
-            predicted[held] = np.where(np.isfinite(values), values, rest.y.mean())
+            predicted[held] = np.where(np.isfinite(values), values, problem.y[~held].mean())
         weights = np.square(problem.root_weights[folds >= 0])
         with np.errstate(over="ignore"):
             errors = ((problem.y - predicted) / problem.y_scale)[folds >= 0]
@@ -129,9 +132,10 @@ def _is_found(result: Result) -> bool:
     return result.is_searched and not result.is_edited
 
 
-def _repeated(result: Result, problem: Problem, checkpoint: Checkpoint) -> Model:
-    """What the same analysis makes of these rows."""
+def _repeated(result: Result, held: np.ndarray, checkpoint: Checkpoint) -> Model:
+    """What the same analysis makes of the rows that are not held out."""
     checkpoint()
+    problem = result.problem.only(np.flatnonzero(~held))
     if not np.ptp(problem.y):
         return _constant(problem)
     if result.typed:

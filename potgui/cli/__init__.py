@@ -9,11 +9,14 @@ from importlib import import_module
 from pathlib import Path
 
 from potgui.errors import PotguiError
+from potgui.parallel import use_all_cores
 
 COMMANDS = ("fit", "predict", "compare")  # each is a module here, imported only when it is called
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # this is the program, and no call from somebody's script
+        use_all_cores()
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     try:
         if arguments and arguments[0] in COMMANDS:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from traceback import format_exception
 from typing import Any
 
 from potgui import analysis
@@ -23,11 +25,14 @@ from potgui.formula.digits import to_uncertainty
 from potgui.lazy import pd
 from potgui.learn.outliers import gross_outliers
 from potgui.learn.search import METHODS
+from potgui.parallel import Checkpoint, shared_out
 from potgui.result import Result
 from potgui.streaming import fit_stream
 from potgui.workspace import Fit
 
 Options = Mapping[str, Any]
+Fitted = tuple[Fit, list[str]]  # with the notes on its reading
+LIGHT_BYTES = 500_000_000  # of files whose fits may all wait in memory
 WISHES = ("fixed", "bounds", "start")
 CHANGES = ("derive", "exclude", "pin", "prune", "through_origin")
 
@@ -37,30 +42,49 @@ def run(arguments: Sequence[str]) -> int:
     files = options["files"]
     batches = [files] if "stack" in options else [[path] for path in files]
     outputs = Outputs(options, files, is_batch=len(batches) > 1)
+    destinations = [outputs.destination(paths[0]) for paths in batches]
+    is_light = sum(path.stat().st_size for path in files if path.is_file()) <= LIGHT_BYTES
+    attempts = shared_out(partial(_attempt, options), batches, is_light=is_light)
     rows = []
-    for paths in batches:
+    for paths, destination, outcome in zip(batches, destinations, attempts, strict=True):
         row = {"file": ", ".join(map(str, paths))}
         if outputs.is_batch:
             shared.tell(f"\n{row['file']}")
         try:
-            rows.append(row | {"status": "ok"} | _one(paths, options, outputs))
-        except Exception as error:  # whatever is wrong with one file, the others go on
-            if not outputs.is_batch and "summary" not in options:
-                raise
-            why = str(error) if isinstance(error, PotguiError) else repr(error)
-            shared.tell(f"potgui: {why}")
-            rows.append(row | {"status": "failed", "problem": why})
+            if isinstance(outcome, PotguiError):
+                raise outcome
+            rows.append(
+                row | {"status": "ok"} | _report(*outcome, options, outputs, destination, paths[0])
+            )
+        except PotguiError as error:
+            shared.tell(f"potgui: {error}")
+            rows.append(row | {"status": "failed", "problem": str(error)})
     outputs.summarise(pd.DataFrame(rows))
     return int(any(row["status"] != "ok" for row in rows))
 
 
-def _one(paths: list[Path], options: Options, outputs: Outputs) -> dict[str, Any]:
-    """Fit and export. Returns the file's row of the summary."""
-    destination = outputs.destination(paths[0])
-    with shared.asking_by_flags():
-        found = (_fit_chunks if "stream" in options else _fit_table)(paths, options)
+def _attempt(options: Options, paths: list[Path], _: Checkpoint) -> Fitted | PotguiError:
+    """Whatever is wrong with one file, the others go on."""
+    try:
+        with shared.asking_by_flags():
+            return (_fit_chunks if "stream" in options else _fit_table)(paths, options)
+    except PotguiError as error:
+        return PotguiError(str(error))
+    except Exception as error:
+        return PotguiError(f"Something went wrong in potgui:\n{''.join(format_exception(error))}")
+
+
+def _report(
+    found: Fit,
+    notes: list[str],
+    options: Options,
+    outputs: Outputs,
+    destination: Path | None,
+    source: Path,
+) -> dict[str, Any]:
+    """Export a fit. Returns its row of the summary."""
     result, validation = found.result, None
-    shared.tell(*_notes(result))
+    shared.tell(*notes, *_notes(result))
     row: dict[str, Any] = {
         "rows": len(result.problem),
         "r_squared": result.r_squared,
@@ -71,7 +95,7 @@ def _one(paths: list[Path], options: Options, outputs: Outputs) -> dict[str, Any
         validation = analysis.cross_validate(result, by, last)
         shared.tell(validation.account)
         row["held_out_r_squared"] = validation.r_squared
-    outputs.write(found, validation, destination, paths[0])
+    outputs.write(found, validation, destination, source)
     own = {constant.name: constant for constant in result.typed.constants} if result.typed else {}
     for name, constant in own.items():
         row |= {f"{name} value": constant.value, f"{name} std_error": constant.std_error}
@@ -93,9 +117,8 @@ def _notes(result: Result) -> list[str]:
     return [*notes, *result.notes, f"target: {result.problem.target}", result.units_summary, facts]
 
 
-def _fit_table(paths: list[Path], options: Options) -> Fit:
+def _fit_table(paths: list[Path], options: Options) -> Fitted:
     data = Dataset.of(read_table(paths, **given(options, *READING)))
-    shared.tell(*shared.reading_notes(data.source))
     for name, formula in options.get("derive", ()):
         data = data.edited(Derive(name, formula))
     if rows := options.get("exclude"):
@@ -109,10 +132,10 @@ def _fit_table(paths: list[Path], options: Options) -> Fit:
     if result.is_searched and given(options, "prune", "pin"):
         result = resume(result)
     result = result.through_origin() if "through_origin" in options else result
-    return Fit(result, replace(data, roles=result.problem.roles))
+    return Fit(result, replace(data, roles=result.problem.roles)), shared.reading_notes(data.source)
 
 
-def _fit_chunks(paths: list[Path], options: Options) -> Fit:
+def _fit_chunks(paths: list[Path], options: Options) -> Fitted:
     if unusable := list(given(options, "terms", "formula", "stack", *WISHES, *CHANGES)):
         raise PotguiError(
             f"--stream sees each row once, and cannot take {shared.flag(unusable[0])}."
@@ -120,8 +143,8 @@ def _fit_chunks(paths: list[Path], options: Options) -> Fit:
     chunks = read_chunks(paths[0], **given(options, *READING))
     first = next(chunks)
     summary, *notes = shared.reading_notes(first)
-    shared.tell(f"the first chunk: {summary}", *notes)
-    return Fit.of(fit_stream(chain([first], chunks), **given(options, *ROLES, *SETTINGS)))
+    result = fit_stream(chain([first], chunks), **given(options, *ROLES, *SETTINGS))
+    return Fit.of(result), [f"the first chunk: {summary}", *notes]
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -82,7 +82,8 @@ class Outputs:
             names = (f"{stem}{f'_{n}' * (n > 1)}{KINDS[self.kind].suffix}" for n in count(1))
             path = next(path / name for name in names if (path / name).resolve() not in self._taken)
         self._taken.add(path.resolve())
-        check_replaceable(path, self.sources, self.replace)
+        if not self.is_batch:  # in a batch, it fails that file alone
+            check_replaceable(path, self.sources, self.replace)
         return path
 
     def write(

@@ -11,6 +11,7 @@ from potgui.documents.charts import Line, scatter
 from potgui.export.sources import described
 from potgui.lazy import pd
 from potgui.result import Result
+from potgui.wording import with_unit
 
 MOST_POINTS = 1500  # more would only make the file large
 WORST_POINTS = 150
@@ -27,8 +28,8 @@ def figures(predictor: Predictor, rows: pd.DataFrame) -> Iterator[tuple[str, str
         rows[key].to_numpy() for key in ("measured", "fitted", "studentised", "normal_quantile")
     )
     unit = problem.units.get(problem.target)
-    target = _with_unit(problem.target, unit)
-    residual, residual_title = rows["residual"].to_numpy(), _with_unit("residual", unit)
+    target = with_unit(problem.target, unit)
+    residual, residual_title = rows["residual"].to_numpy(), with_unit("residual", unit)
     if is_weighted(predictor.result):  # plain residuals would fan out, though the fit expects it
         residual, residual_title = studentised, "studentised residual"
 
@@ -37,7 +38,7 @@ def figures(predictor: Predictor, rows: pd.DataFrame) -> Iterator[tuple[str, str
             along = np.linspace(*only.range, CURVE_POINTS)
             curve = predictor.band({only.name: along})
             band = curve.value - curve.confidence, curve.value + curve.confidence
-            titles = _with_unit(only.name, described(only.name, problem).unit), target
+            titles = with_unit(only.name, described(only.name, problem).unit), target
             yield (
                 "The data and the formula, with its 95% confidence band.",
                 scatter((only.values[shown], measured), titles, marked, (along, curve.value), band),
@@ -76,10 +77,6 @@ def shown_rows(rows: pd.DataFrame) -> np.ndarray:
     sample = np.random.default_rng(0).choice(len(rows), MOST_POINTS - WORST_POINTS, replace=False)
     worst = np.argpartition(rows["residual"].abs().to_numpy(), -WORST_POINTS)[-WORST_POINTS:]
     return np.union1d(sample, worst)
-
-
-def _with_unit(name: str, unit: str | None) -> str:
-    return f"{name} ({unit})" if unit else name
 
 
 def _diagonal(values: np.ndarray) -> Line:

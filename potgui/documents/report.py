@@ -20,14 +20,22 @@ from potgui.data.roles import Role
 from potgui.documents import page
 from potgui.documents.figures import figures, is_weighted, shown_rows
 from potgui.documents.tables import left_out
-from potgui.documents.wording import listed, methods_paragraph, program, settings_rows
+from potgui.documents.wording import methods_paragraph, program, settings_rows
 from potgui.export.mathml import MathML
 from potgui.export.sources import Input, described, inputs, steps
-from potgui.formula.digits import interval_text, r_squared_text, significant, to_uncertainty
+from potgui.formula.digits import (
+    interval_text,
+    p_value_text,
+    r_squared_text,
+    significant,
+    to_uncertainty,
+)
+from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr, column_names
 from potgui.lazy import pd
 from potgui.learn.problem import Problem
 from potgui.result import Result
+from potgui.wording import listed, rows_named
 
 MOST_ROWS_LISTED = 100
 
@@ -50,7 +58,7 @@ def html_report(
         _equation(result.formula, problem, digits),
         page.paragraph(result.units_summary, quiet=True),
         page.section("Worth checking", page.bullets(_warnings(result, rows, quality))),
-        page.section("Constants", *_constants(result, predictor)),
+        page.section("Constants", *_constants(result, predictor, validation)),
         page.section("How well it fits", *_quality(result, quality, validation)),
         page.section(
             "Plots",
@@ -79,16 +87,18 @@ def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool =
 def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[str]:
     said = [*result.notes, *map(str, near_copies(result))]
     if len(outliers := rows.index[rows["outlier"]]):
-        said.append(f"Far from the formula, and still in the fit: {_rows(outliers)}.")
+        said.append(f"Far from the formula, and still in the fit: {rows_named(outliers)}.")
     if len(influential := rows.index[rows["influential"]]):
-        said.append(f"The constants lean heavily on {_rows(influential)}.")
+        said.append(f"The constants lean heavily on {rows_named(influential)}.")
     if quality.lack_of_fit < LACK_OF_FIT:
         said.append("The formula misses the replicates by more than their scatter (lack of fit).")
     return said
 
 
-def _constants(result: Result, predictor: Predictor) -> list[str]:
+def _constants(result: Result, predictor: Predictor, validation: Validation | None) -> list[str]:
     table = constants(result, fit=predictor.fit)
+    found = result.model.terms if result.is_searched and not result.is_edited else []
+    shares = {LABEL.write(t): f"{validation.stability(t):.0%}" for t in found if validation}
     errors = table["std_error"].astype(float).tolist()
     ends = zip(table["low"], table["high"], strict=True)
     columns = {
@@ -98,7 +108,8 @@ def _constants(result: Result, predictor: Predictor) -> list[str]:
         "Standard error": [to_uncertainty(e, e) if e else "" for e in errors],
         "95% interval": [interval_text(a, b) if 0 < b - a < math.inf else "" for a, b in ends],
         "Unit": list(table["unit"]),
-        "p-value": list(map(_chance, table["p"])),
+        "p-value": list(map(p_value_text, table["p"])),
+        "Stability": [shares.get(term, "") for term in table["term"]],
     }
     caveat = "The same rows chose the terms, so the true uncertainty is larger than this."
     return [
@@ -125,7 +136,7 @@ def _quality(result: Result, quality: Statistics, validation: Validation | None)
             t: ["" if math.isnan(v) else significant(v, 4) for v in anova[k]]
             for k, t in titles.items()
         },
-        "p-value": list(map(_chance, anova["p"])),
+        "p-value": list(map(p_value_text, anova["p"])),
     }
     return [
         page.facts(rows),
@@ -149,7 +160,7 @@ def _data(result: Result, edits: Sequence[Edit]) -> list[str]:
         ),
         "Rows fitted": f"{len(problem):,} of {len(reasons):,}",
         **{
-            f"Left out: {reason}": _rows(np.flatnonzero(reasons == reason))
+            f"Left out: {reason}": rows_named(np.flatnonzero(reasons == reason), MOST_ROWS_LISTED)
             for reason in filter(None, pd.unique(reasons))
         },
         "Inputs not needed": listed(n for n in problem.columns if n not in used),
@@ -172,11 +183,3 @@ def _extent(each: Input) -> str:
     return (
         " to ".join(significant(end, 6) for end in each.span) if each.span else listed(each.levels)
     )
-
-
-def _rows(places: pd.Index | np.ndarray) -> str:
-    return "row" + "s" * (len(places) > 1) + f" {listed(places + 1, MOST_ROWS_LISTED)}"
-
-
-def _chance(p: float) -> str:
-    return "" if math.isnan(p) else "< 0.0001" if p < 1e-4 else significant(p, 2)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from importlib.metadata import PackageNotFoundError, version
 
 from potgui.analysis.validation import OPTIMISTIC, Validation
@@ -12,8 +11,8 @@ from potgui.formula.printing import LABEL
 from potgui.formula.tree import free_numbers
 from potgui.learn.settings import OPERATIONS
 from potgui.result import Result
+from potgui.wording import counted, listed
 
-MOST_LISTED = 12
 _PAPER = "Sutton and Matheus (1991)"
 _SEARCHES = {
     "auto": "a deterministic search over sparse polynomials and elementary functions, which "
@@ -33,17 +32,6 @@ def program() -> str:
         return f"potgui {version('potgui')}"
     except PackageNotFoundError:  # run from a checkout
         return "potgui"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def listed(items: Iterable[object], most: int = MOST_LISTED) -> str:
-    words = list(map(str, items))
-    if len(words) > most:
-        words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def methods_paragraph(result: Result, validation: Validation | None = None) -> str:

@@ -42,3 +42,7 @@ def r_squared_text(value: float) -> str:
         return "1"
     digits = max(4, math.ceil(-math.log10(1 - value)) + 1)
     return f"{round(value, digits) + 0:.{digits}f}"
+
+
+def p_value_text(p: float) -> str:
+    return "" if math.isnan(p) else "< 0.0001" if p < 1e-4 else significant(p, 2)

@@ -13,7 +13,8 @@ from potgui.formula.printing import rounded
 from potgui.formula.tree import Number
 from potgui.gui import theme
 from potgui.gui.plots import Plot
-from potgui.gui.widgets import toggle, with_unit
+from potgui.gui.widgets import toggle
+from potgui.wording import with_unit
 
 X, Y = 0, 1
 LOG_SPAN = 5  # over a smaller ratio a log axis looks like a plain one, and is not offered

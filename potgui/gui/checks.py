@@ -15,13 +15,14 @@ from potgui.analysis.groups import grouping_columns
 from potgui.analysis.prediction import Predictor
 from potgui.analysis.residuals import Copy
 from potgui.analysis.uncertainty import Statistics
-from potgui.analysis.validation import Checkpoint, HoldOut, Validation, validations
+from potgui.analysis.validation import HoldOut, Validation, validations
 from potgui.analysis.verdict import verdict
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
 from potgui.gui.jobs import Job, StagedJob
 from potgui.lazy import pd
 from potgui.learn.records import Model
+from potgui.parallel import Checkpoint
 from potgui.result import Result
 
 AT_RANDOM = HoldOut()

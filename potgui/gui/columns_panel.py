@@ -30,8 +30,8 @@ from potgui.gui.widgets import (
     described,
     row,
     tooltip,
-    with_unit,
 )
+from potgui.wording import with_unit
 
 FILTER_FROM = 20  # columns
 NAME, ROLE = range(2)

@@ -35,8 +35,9 @@ from potgui.gui.document import Document
 from potgui.gui.jobs import Job, SingleJob
 from potgui.gui.notice import Notice
 from potgui.gui.settings_panel import METHODS
-from potgui.gui.widgets import STRETCH, Label, button, column, counted, described, row
+from potgui.gui.widgets import STRETCH, Label, button, column, described, row
 from potgui.learn.problem import make_problem
+from potgui.wording import counted
 
 
 class CompareDialog(QDialog):

@@ -13,9 +13,9 @@ from PySide6.QtGui import QKeyEvent
 from potgui.gui import theme
 from potgui.gui.chart import log_ticks
 from potgui.gui.plots import Plot
-from potgui.gui.widgets import with_unit
 from potgui.learn.records import Stop
 from potgui.result import Result
+from potgui.wording import with_unit
 
 MOST_TICKS = 10
 Ticks = list[tuple[float, str]]

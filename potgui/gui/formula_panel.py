@@ -28,6 +28,7 @@ from potgui.gui.widgets import (
 from potgui.learn.records import Stop
 from potgui.recovery import compare
 from potgui.result import Result
+from potgui.wording import listed
 
 LISTED_TERMS = 6
 
@@ -190,8 +191,5 @@ def _recovery(result: Result, truth: Expr) -> str:
 
 
 def _listed(terms: tuple[Expr, ...]) -> str:
-    more = f" and {len(terms) - LISTED_TERMS} more" if len(terms) > LISTED_TERMS else ""
-    named = (
-        LABEL.write(term) if column_names(term) else "the constant" for term in terms[:LISTED_TERMS]
-    )
-    return (", ".join(named) or "none") + more
+    named = (LABEL.write(term) if column_names(term) else "the constant" for term in terms)
+    return listed(named, LISTED_TERMS) or "none"

@@ -14,7 +14,8 @@ from potgui.data.roles import Role
 from potgui.gui import files, theme
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
-from potgui.gui.widgets import Label, Panel, button, column, counted, described, row, rows_named
+from potgui.gui.widgets import Label, Panel, button, column, described, row
+from potgui.wording import counted, rows_named
 
 MOST_SHOWN = 2  # the others follow as these are dealt with
 LONGEST = 600  # characters

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from potgui.gui.document import Activity, Document
 from potgui.gui.jobs import SingleJob
-from potgui.gui.widgets import Caption, Label, button, counted
+from potgui.gui.widgets import Caption, Label, button
+from potgui.wording import counted
 
 
 class StatusBar(QStatusBar):

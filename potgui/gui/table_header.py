@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView
 from potgui.data.roles import Role
 from potgui.gui import theme
 from potgui.gui.table_model import BINS, TableModel
-from potgui.gui.widgets import counted
+from potgui.wording import counted
 
 HISTOGRAM_HEIGHT = 22
 PADDING = 5

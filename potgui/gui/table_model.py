@@ -14,8 +14,9 @@ from potgui.data.roles import Role, is_text
 from potgui.formula.printing import LABEL
 from potgui.gui import theme
 from potgui.gui.document import Document
-from potgui.gui.widgets import counted, tooltip, with_unit
+from potgui.gui.widgets import tooltip
 from potgui.lazy import pd
+from potgui.wording import counted, with_unit
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
@@ -26,7 +26,6 @@ from potgui.gui.document import Document
 
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None  # in a row or column, the place that takes up spare room
-LISTED_ROWS = 8
 
 
 class Panel(QWidget):
@@ -171,17 +170,3 @@ def _filled(
         elif part:
             layout.addLayout(part)
     return layout
-
-
-def with_unit(name: str, unit: str | None) -> str:
-    return f"{name} ({unit})" if unit else name
-
-
-def rows_named(places: Sequence[int]) -> str:
-    """As the Data tab numbers them."""
-    listed = ", ".join(str(place + 1) for place in places[:LISTED_ROWS])
-    return f"row{'s' * (len(places) > 1)} {listed}" + ", …" * (len(places) > LISTED_ROWS)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)

@@ -21,7 +21,8 @@ from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import number_for
-from potgui.gui.widgets import STRETCH, Caption, Label, column, described, row, with_unit
+from potgui.gui.widgets import STRETCH, Caption, Label, column, described, row
+from potgui.wording import with_unit
 
 LISTED = 4  # solutions
 

@@ -15,8 +15,9 @@ from potgui.gui.formula_view import FormulaView
 from potgui.gui.jobs import Progress
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet
-from potgui.gui.widgets import STRETCH, Label, button, column, row, with_unit
+from potgui.gui.widgets import STRETCH, Label, button, column, row
 from potgui.lazy import pd
+from potgui.wording import with_unit
 
 
 class GroupsPage(Page):

@@ -15,7 +15,8 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.explore.curve import PointingView
 from potgui.gui.pages import Choice, Page
-from potgui.gui.widgets import STRETCH, Caption, Label, column, row, with_unit
+from potgui.gui.widgets import STRETCH, Caption, Label, column, row
+from potgui.wording import with_unit
 
 PIXELS = 260
 BANDS = 12  # about

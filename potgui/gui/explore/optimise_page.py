@@ -14,7 +14,8 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet, number_for
-from potgui.gui.widgets import STRETCH, Label, button, column, described, row, with_unit
+from potgui.gui.widgets import STRETCH, Label, button, column, described, row
+from potgui.wording import with_unit
 
 HEADINGS = {
     "Input": "",

@@ -19,8 +19,9 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
-from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row
+from potgui.gui.widgets import STRETCH, Caption, button, column, row
 from potgui.lazy import pd
+from potgui.wording import counted
 
 INTERVALS = [
     ("95% interval", "The confidence interval: where the true value lies."),

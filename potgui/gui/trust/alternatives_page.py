@@ -16,7 +16,8 @@ from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
-from potgui.gui.widgets import column, with_unit
+from potgui.gui.widgets import column
+from potgui.wording import with_unit
 
 HEADINGS = {
     "Size": "Its columns, functions and constants, counted at each use.",

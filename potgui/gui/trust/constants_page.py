@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from potgui.analysis.form import lettered, named_formula
-from potgui.formula.digits import r_squared_text, significant, to_uncertainty
+from potgui.formula.digits import p_value_text, r_squared_text, significant, to_uncertainty
 from potgui.formula.printing import LABEL
 from potgui.gui.checks import Findings
 from potgui.gui.document import Document
@@ -61,7 +61,12 @@ class ConstantsPage(Page):
         self.form.show_formula(result.problem.target, lettered(named_formula(result)))
         shares = {LABEL.write(term): f"{share:.0%}" for term, share in findings.stability.items()}
         rows = [
-            [*constant_texts(one), _text(one.t, 3), _chance(one.p), shares.get(str(one.term), "")]
+            [
+                *constant_texts(one),
+                _text(one.t, 3),
+                p_value_text(cast(float, one.p)),
+                shares.get(str(one.term), ""),
+            ]
             for one in findings.constants.itertuples()
         ]
         self.constants.show_filled(CONSTANTS, rows)
@@ -76,7 +81,14 @@ class ConstantsPage(Page):
         self.anova.show_filled(
             ANOVA,
             [
-                [source, f"{df:,}", _text(squares, 4), _text(mean, 4), _text(ratio, 3), _chance(p)]
+                [
+                    source,
+                    f"{df:,}",
+                    _text(squares, 4),
+                    _text(mean, 4),
+                    _text(ratio, 3),
+                    p_value_text(p),
+                ]
                 for source, df, squares, mean, ratio, p in statistics.anova.itertuples()
             ],
         )
@@ -97,7 +109,3 @@ def constant_texts(constant: Any) -> list[str]:
 
 def _text(value: Any, digits: int) -> str:
     return "" if math.isnan(value) else significant(value, digits)
-
-
-def _chance(p: Any) -> str:
-    return "< 0.0001" if p < 1e-4 else _text(p, 2)

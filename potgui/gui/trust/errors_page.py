@@ -10,8 +10,9 @@ from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.pages import Choice, Page
 from potgui.gui.scatter_plots import Scatter
-from potgui.gui.widgets import STRETCH, Caption, button, column, counted, row, rows_named
+from potgui.gui.widgets import STRETCH, Caption, button, column, row
 from potgui.lazy import pd
+from potgui.wording import counted, rows_named
 
 FIRST_CHOICES = ["against predicted", "in row order"]
 
