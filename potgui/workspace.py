@@ -117,7 +117,13 @@ class Workspace:
     def returned_to(self, fit: Fit) -> Workspace:
         """With its roles, rows and settings too; but edits to the table itself are never lost."""
         data = fit.data if self.data and fit.data.table is self.data.table else self.data
-        return Workspace(data, fit.result.settings, fit.result, fit.data, self.fits, work=self.work)
+        is_same = bool(data and self.data and data.poses_same_problem(self.data))
+        remark = f"Its own columns and rows are back too: {fit.result.rows_summary}." * (
+            not is_same
+        )
+        return Workspace(
+            data, fit.result.settings, fit.result, fit.data, self.fits, remark, self.work
+        )
 
     def run(self, afresh: bool = False) -> Run:
         """The next search. It honours the pins and prunes, unless it starts `afresh`."""

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from potgui.analysis.prediction import Band, Predictor, Setting
+from potgui.analysis.prediction import Predictor, Setting
+from potgui.analysis.uncertainty import t_quantile
 from potgui.errors import PotguiError
 from potgui.result import Result
 
 BEYOND = 1.0  # ranges on either side of the data, within which answers and intervals may lie
 GRID = 1001
+DISCORDANT = 20  # readings whose own interval is so much wider than the fit's go by theirs
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,18 @@ def solve(
     if not (len(measured) and np.isfinite(measured).all()):
         raise PotguiError("Give at least one reading of the target, as a number.")
 
-    def band(x: np.ndarray) -> Band:
-        return predictor.band({**settings, name: x})
+    own_scatter = (
+        t_quantile(spare, level) * measured.std(ddof=1) if (spare := len(measured) - 1) else 0
+    )
 
     def miss(x: np.ndarray) -> np.ndarray:
         return predictor.value({**settings, name: x}) - measured.mean()
 
     def excess(x: np.ndarray) -> np.ndarray:
         """Positive where the readings would be a surprise."""
-        return np.abs(miss(x)) - band(x).prediction(len(measured))
+        at = predictor.band({**settings, name: x})
+        scatter = np.where(own_scatter > DISCORDANT * at.scatter, own_scatter, at.scatter)
+        return np.abs(miss(x)) - replace(at, scatter=scatter).prediction(len(measured))
 
     unknown = predictor.inputs[name]
     grid = _grid(*unknown.range)
@@ -59,7 +64,7 @@ def solve(
     # A sign also changes across a pole.
     roots = roots[np.abs(miss(roots)) <= 1e-6 * np.ptp(predictor.result.problem.y)]
     ends = _crossings(excess, np.union1d(grid, roots))
-    is_exact = predictor.fit.rss <= predictor.fit.negligible
+    is_exact = predictor.fit.rss <= predictor.fit.negligible and not own_scatter
     solutions = []
     for root in roots.tolist():
         low, high = ends[ends <= root].max(initial=-np.inf), ends[ends >= root].min(initial=np.inf)

@@ -29,6 +29,8 @@ ROUNDS = 2  # of folds, dealt anew; one is enough from:
 MANY_ROWS = 5000
 MOST_GROUP_FOLDS = 10
 LIGHT_CELLS = 5_000_000  # a larger table is not copied to other processes
+SCARCE = 4  # rows for each constant
+PESSIMISTIC = " So few rows can hardly spare any, which makes this pessimistic."
 OPTIMISTIC = " This is optimistic, since you shaped the formula with all the rows in view."
 
 
@@ -92,6 +94,7 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
     problem = result.problem
     steered = bool(result.steering.pinned or result.steering.pruned or not result.cycles[0].method)
     optimistic = result.is_edited or (result.is_searched and steered)
+    is_scarce = not optimistic and len(problem) < SCARCE * len(result.coefficients)
     models: list[Model] = []
     squares: list[float] = []
     undefined = np.zeros(len(problem), bool)
@@ -122,7 +125,8 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
             f"{hold_out}. There R² is {r_squared_text(r_squared)} and the RMSE is "
             f"{significant(rmse, 3)}, against {result.r_squared_text} and {result.rmse_text} in "
             "the fitted rows."
-        ) + OPTIMISTIC * optimistic
+        )
+        account += PESSIMISTIC * is_scarce + OPTIMISTIC * optimistic
         yield Validation(
             rmse, r_squared, optimistic, account, predicted, tuple(models), int(undefined.sum())
         )

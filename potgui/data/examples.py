@@ -105,7 +105,7 @@ FIGURE_4 = Example(
 )
 REACTION = Example(
     "Reaction yield",
-    "Press Fit to find which of the six settings matter, then drag them under Explore.",
+    "Fit finds which of the six settings matter. Then drag them under Explore.",
     Recipe(
         "12 + 0.021*temperature*time - 0.016*time^2 + 5.5*catalyst*pressure",
         rows=120,
@@ -129,7 +129,7 @@ REACTION = Example(
 )
 RATE_LAW = Example(
     "Rate law",
-    "Press Fit, then read the constants with their units and intervals under Trust.",
+    "After Fit, the constants with their units and intervals are under Trust.",
     Recipe(
         "3.2e7*c^2*exp(-6100/T)",
         rows=80,
@@ -142,7 +142,7 @@ RATE_LAW = Example(
 )
 SATURATION = Example(
     "Saturation curve",
-    "Press Fit, then compare with Hill's model under My formula.",
+    "After Fit, compare with Hill's model under My formula.",
     Recipe(
         "48*S/(1.6 + S)",
         rows=40,
@@ -154,12 +154,12 @@ SATURATION = Example(
 )
 HAYSTACK = Example(
     "Five inputs among 500",
-    "Press Fit: the potentials pick out the inputs that matter.",
+    "During Fit, the potentials pick out the inputs that matter.",
     Recipe("1.5*x1*x2*x3 - 2*x4*x5", rows=1000, distractors=495, noise=0.05, standardised=True),
 )
 CALIBRATION = Experiment(
     "Calibration curve",
-    "Press Fit, then type an unknown's absorbance, such as 0.52, under Explore › Calibrate.",
+    "After Fit, type an unknown's absorbance, such as 0.52, under Explore › Calibrate.",
     Recipe(
         "0.021 + 0.047*concentration",
         noise=0.02,
@@ -171,7 +171,7 @@ CALIBRATION = Experiment(
 )
 DESIGN = Experiment(
     "Designed experiment",
-    "Press Fit, then find the settings for the highest recovery under Explore › Optimise.",
+    "After Fit, find the settings for the highest recovery under Explore › Optimise.",
     Recipe(
         "-95 + 2.4*T + 30*pH - 0.024*T^2 - 3.2*pH^2 + 0.12*T*pH",
         noise=0.04,
@@ -183,7 +183,7 @@ DESIGN = Experiment(
 )
 LOGGER = InstrumentFile(
     "Messy instrument file",
-    "Press Raw lines to see the file as the logger wrote it, then Fit to find how the cup cools.",
+    "Data › Raw lines shows the file as the logger wrote it. Fit finds how the cup cools.",
     Recipe(
         "21.5 + 63*exp(-time/18)",
         noise=0.01,

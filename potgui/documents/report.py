@@ -9,12 +9,12 @@ from datetime import date
 
 import numpy as np
 
-from potgui.analysis import constants, diagnostics, near_copies, statistics
+from potgui.analysis import alternatives, constants, diagnostics, near_copies, statistics
 from potgui.analysis.form import lettered, named_formula
 from potgui.analysis.prediction import Predictor
 from potgui.analysis.uncertainty import Statistics
 from potgui.analysis.validation import Validation
-from potgui.analysis.verdict import LACK_OF_FIT
+from potgui.analysis.verdict import LACK_OF_FIT, verdict
 from potgui.data.dataset import Edit
 from potgui.data.roles import Role
 from potgui.documents import page
@@ -57,6 +57,7 @@ def html_report(
         page.paragraph(" · ".join(filter(None, origin)), quiet=True),
         _equation(result.formula, problem, digits),
         page.paragraph(result.units_summary, quiet=True),
+        page.paragraph(_verdict(result, quality, validation) if validation else ""),
         page.section("Worth checking", page.bullets(_warnings(result, rows, quality))),
         page.section("Constants", *_constants(result, predictor, validation)),
         page.section("How well it fits", *_quality(result, quality, validation)),
@@ -84,6 +85,17 @@ def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool =
     return "\n".join(map(page.formula, equations if whole else equations[:1]))
 
 
+def _stability(result: Result, validation: Validation | None) -> dict[Expr, float]:
+    """The folds of an edited formula held no search."""
+    found = result.model.terms if result.is_searched and not result.is_edited else []
+    return {term: validation.stability(term) for term in found if validation}
+
+
+def _verdict(result: Result, quality: Statistics, validation: Validation) -> str:
+    shares = _stability(result, validation)
+    return verdict(result, quality, validation, shares, alternatives(result))
+
+
 def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[str]:
     said = [*result.notes, *map(str, near_copies(result))]
     if len(outliers := rows.index[rows["outlier"]]):
@@ -97,8 +109,7 @@ def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[s
 
 def _constants(result: Result, predictor: Predictor, validation: Validation | None) -> list[str]:
     table = constants(result, fit=predictor.fit)
-    found = result.model.terms if result.is_searched and not result.is_edited else []
-    shares = {LABEL.write(t): f"{validation.stability(t):.0%}" for t in found if validation}
+    shares = {LABEL.write(t): f"{share:.0%}" for t, share in _stability(result, validation).items()}
     errors = table["std_error"].astype(float).tolist()
     ends = zip(table["low"], table["high"], strict=True)
     columns = {

@@ -183,15 +183,14 @@ class Document(QObject):
             partial(self.commit, "fitting your formula"),
         )
 
+    def refit_typed(self) -> None:
+        assert self.workspace.result and self.workspace.result.typed
+        self.fit_typed(self.workspace.result.typed.model)
+
     def edit_and_fit(self, edit: Edit) -> None:
         """A typed formula is fitted again, and any other is searched for again."""
-        typed = self.workspace.result and self.workspace.result.typed
-        if not self.edit_data(edit):
-            return
-        if typed:
-            self.fit_typed(typed.model)
-        else:
-            self.fit()
+        if self.edit_data(edit):
+            (self.refit_typed if self.result and self.result.typed else self.fit)()
 
     def return_to(self, fit: Fit) -> None:
         if fit.result is not self.workspace.result:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -26,6 +27,10 @@ class Draft:
         self.path, self._lock = path, QLockFile(f"{path}.lock")
         self._lock.setStaleLockTime(0)  # only the death of its owner frees it
         self.is_ours = self._lock.tryLock(0)
+
+    @property
+    def title(self) -> str:
+        return self.path.stem.partition(" ")[2]
 
     def release(self) -> None:
         self._lock.unlock()
@@ -94,16 +99,17 @@ class Drafts(QObject):
             self._kept.pop(work)[0].discard()
         for workspace in unsaved:
             if workspace.work not in self._kept:
-                self._kept[workspace.work] = self._new_draft(), None
+                self._kept[workspace.work] = self._new_draft(workspace), None
             draft, copied = self._kept[workspace.work]
             if copied is not workspace:
                 project.save(workspace, draft.path, replace=True)
                 self._kept[workspace.work] = draft, workspace
         return time.perf_counter() - began
 
-    def _new_draft(self) -> Draft:
+    def _new_draft(self, workspace: Workspace) -> Draft:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # the data may be private
-        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]}{project.SUFFIX}"
+        title = re.sub(r"[^\w.-]+", " ", workspace.data.table.name if workspace.data else "")[:50]
+        name = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]} {title}{project.SUFFIX}"
         return Draft(self._folder / name)
 
     def _copied(self, job: Job, seconds: float) -> None:

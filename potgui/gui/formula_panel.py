@@ -75,6 +75,9 @@ class FormulaPanel(Panel):
             "Show the newest formula again.",
             lambda: document.view_cycle(None),
         )
+        self.refit = button(
+            "Fit my formula again", "Find its constants anew.", document.refit_typed
+        )
         self.facts = boxed(
             row(
                 self.r_squared,
@@ -94,7 +97,7 @@ class FormulaPanel(Panel):
                 self.judgement,
                 self.truth,
                 self.remark,
-                row(self.state, self.latest, STRETCH),
+                row(self.state, self.latest, self.refit, STRETCH),
                 margin=10,
                 spacing=4,
             )
@@ -110,6 +113,7 @@ class FormulaPanel(Panel):
         self._show_verdict()
         self.latest.setVisible(document.viewed_cycle is not None)
         self.remark.say(workspace.remark if result and not document.viewed_cycle else "")
+        self.refit.setVisible(bool(result and result.typed and workspace.is_stale))
         self.state.say(self._state())
         truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None
         self.truth.say(_recovery(result, truth) if result and truth else "")
@@ -146,8 +150,9 @@ class FormulaPanel(Panel):
         checks = self.document.checks
         validation = checks.current.validation if checks.current else None
         self.judgement.setVisible(self.document.result is not None)
-        waiting = "Checking it on held-out rows…" if checks.job else ""
-        self.verdict.setText((checks.current and checks.current.verdict) or waiting)
+        so_far = checks.current.verdict if checks.current else ""
+        waiting = "Still checking…" if so_far else "Checking it on held-out rows…"
+        self.verdict.setText(f"{so_far} {waiting * bool(checks.job)}".strip())
         self.held_out.setVisible(validation is not None)
         if validation:
             caveat = " (optimistic)" * validation.optimistic
@@ -159,7 +164,8 @@ class FormulaPanel(Panel):
         if result and document.viewed_cycle:
             return f"Showing cycle {document.viewed_cycle} of {len(result.cycles)}."
         if document.workspace.is_stale:
-            return "Out of date: the data or settings have changed. Press Fit."
+            advice = "" if result and result.typed else " Press Fit."
+            return f"Out of date: the data or settings have changed.{advice}"
         if (
             result
             and result.stop is Stop.NO_GAIN

@@ -84,10 +84,11 @@ class ModelTab(Panel):
         self.input.setCurrentText(chosen)
         self.formula.target = data.roles.target or ""
         self.formula.set_names(name for name in data.roles.of if name != data.roles.target)
-        fit = workspace.result.typed if workspace.result and not workspace.is_stale else None
-        if fit and fit is not self._shown_fit:
-            self.constants.fill_in(fit.model)
-            self.formula.line.setText(fit.model.formula)
+        typed = workspace.result.typed if workspace.result else None
+        fit = None if workspace.is_stale else typed
+        if typed and (not self.formula.text() or (fit and fit is not self._shown_fit)):
+            self.constants.fill_in(typed.model)
+            self.formula.line.setText(typed.model.formula)
         self._shown_fit = fit
         self.search.setVisible(fit is not None)
         self.formula.update_preview()

@@ -93,7 +93,7 @@ class NoticesPanel(Panel):
         warnings = []
         for copy in findings.copies:
             ignore = partial(document.edit_and_fit, SetRole((copy.name,), Role.IGNORED))
-            warnings.append(Notice(str(copy), {"Ignore it and fit again": ignore}))
+            warnings.append(Notice(str(copy), {f"Fit without “{copy.name[:30]}”": ignore}))
         if rows := findings.rows.index[findings.rows["outlier"]].tolist():
             exclude = partial(document.edit_and_fit, Exclude(frozenset(rows)))
             text = (

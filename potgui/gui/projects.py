@@ -45,6 +45,8 @@ class Projects(QObject):
     def _is_modified(self, workspace: Workspace) -> bool:
         if saved := self._saved.get(workspace.work):
             return not workspace.is_like(saved)
+        if workspace.data and workspace.data.truth:  # a simulated table is soon made again
+            return workspace.is_handmade
         return bool(workspace.result or (workspace.data and workspace.data.edits))
 
     def unsaved(self) -> list[Workspace]:
@@ -102,7 +104,11 @@ class Projects(QObject):
                 QMessageBox.Icon.Warning, "Unsaved work", "", parent=self._window
             )
             question.setTextFormat(Qt.TextFormat.PlainText)
-            question.setText(f"Save your work on “{workspace.data.table.name}” as a project?")
+            question.setText(
+                f"Save the changes to “{path.name}”?"
+                if (path := self._paths.get(workspace.work))
+                else f"Save your work on “{workspace.data.table.name}” as a project?"
+            )
             question.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
             if (answer := question.exec()) == Answer.Save:
                 if workspace.work is not self._document.workspace.work:
@@ -125,7 +131,9 @@ class Projects(QObject):
             self._document.work(lambda _: project.load(draft.path), partial(self._restored, draft))
 
         when = datetime.fromtimestamp(draft.path.stat().st_mtime)
-        text = f"potgui ended with work unsaved. There is a copy from {when:%Y-%m-%d %H:%M}."
+        text = (
+            f"potgui ended with unsaved work on “{draft.title}”, last copied {when:%Y-%m-%d %H:%M}."
+        )
         self._document.offer(Notice(text, {"Restore it": restore, "Discard it": discard}))
 
     def _restored(self, draft: Draft, workspace: Workspace) -> None:

@@ -9,11 +9,13 @@ import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
+from potgui.formula.tree import Expr, evaluate
 from potgui.gui import theme
 from potgui.gui.chart import SIDES, Chart, X, Y, show_bars, show_dots, show_rings, thinned
 from potgui.learn.problem import Problem
 
 WORST_POINTS = 300  # are always among those that are drawn
+CURVE_POINTS = 300
 CLICK_PIXELS = 6
 
 
@@ -62,6 +64,18 @@ class Scatter(Chart):
         line = np.unique(np.nanquantile(both, np.linspace(0, 1, 30)))
         self._show_guide(line, line)
         self.frame(both, both)
+
+    def show_curve(self, problem: Problem, name: str, formula: Expr) -> None:
+        """For a formula of one input, whose course between the rows is worth seeing too."""
+        self.describe("The formula and the data", "", "Each point is a row.")
+        up = self.target_label(problem, "") if self.height() > 300 else ""
+        self.show_axes(self.label(name, problem.units.get(name)), up)
+        x = problem.columns[name]
+        self._show(x, problem.y, problem.y)
+        grid = np.union1d(np.linspace(x.min(), x.max(), CURVE_POINTS), x[:CURVE_POINTS])
+        pen = pg.mkPen(theme.highlight(), width=2)
+        self.guide.setData(grid, evaluate(formula, {name: grid}, len(grid)), pen=pen)
+        self.frame(x, problem.y)
 
     def show_errors(self, problem: Problem, x: np.ndarray, across: str, errors: np.ndarray) -> None:
         self.show_axes(across, self.target_label(problem, "error in "))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout
 
+from potgui.formula.tree import Column, column_names
 from potgui.gui.chart import thinned
 from potgui.gui.cycles_plot import CyclesPlot
 from potgui.gui.document import Document
@@ -89,7 +90,11 @@ class SearchTab(Panel):
         """Of a long table only a sample is computed, since this is drawn while the search runs."""
         whole = result.problem
         shown = whole.only(thinned(len(whole)))
-        self.agreement.show_agreement(shown, shown.values(result.formula))
+        names = column_names(result.formula)
+        if len(names) == 1 and Column(names[0]) in whole.inputs:
+            self.agreement.show_curve(shown, names[0], result.formula)
+        else:
+            self.agreement.show_agreement(shown, shown.values(result.formula))
         if len(shown) < len(whole):
             self.agreement.subtitle.setText(f"{len(shown):,} of {len(whole):,} rows")
             self.agreement.numbers = lambda: {

@@ -165,14 +165,14 @@ class _Rows:
         item.setData(NAME, TERM, term)
         item.setToolTip(NAME, tooltip(label))
         item.setTextAlignment(COEFFICIENT, RIGHT)
-        if feature := self.features.get(term):
+        if (feature := self.features.get(term)) and not is_part:
             item.setText(
                 COEFFICIENT,
                 rounded(Number(feature.coefficient, min(feature.digits, 6))).replace("-", "−"),
             )
             item.setToolTip(COEFFICIENT, repr(feature.coefficient))
             item.setToolTip(IMPORTANCE, f"Pruning it would lose {feature.importance:.3g} of R².")
-            if not is_part and term != ONE:
+            if term != ONE:
                 item.setData(IMPORTANCE, SHARE, feature.importance / self.most)
             if self.pin and steering.is_pinned(term):
                 item.setIcon(NAME, self.pin)

@@ -25,6 +25,7 @@ from potgui.formula.tree import (
     summands,
 )
 
+FIRST_UPRIGHT = "\u0530"  # after Latin, Greek and Cyrillic, fonts seldom have italics
 FAMILIES = ["Cambria", "STIX Two Text", "Noto Serif", "Liberation Serif", "DejaVu Serif", "serif"]
 SCRIPT = 0.7  # the size of an exponent
 
@@ -187,7 +188,8 @@ class Typesetter:
         if len(stem) == 1 and stem.isalpha() and stem != name:
             index = raised(self.script().text(name[1:]), -0.18 * self.size)
             return beside([self.text(stem, italic=True), index])
-        return self.text(" ".join(name.split()), italic=True)
+        has_italics = max(name, default="") < FIRST_UPRIGHT
+        return self.text(" ".join(name.split()), italic=has_italics)
 
     def sign(self, sign: str, space: float = 0.25) -> Box:
         return beside([gap(space * self.size), self.text(sign), gap(space * self.size)])

@@ -74,6 +74,8 @@ def test_calibration_inverts_the_prediction_band():
     assert [at.prediction_high[0], at.predicted[1], at.prediction_low[2]] == pytest.approx([2] * 3)
     (narrower,) = analysis.solve(line(), [1.9, 2.0, 2.1])
     assert one.low < narrower.low < narrower.value < narrower.high < one.high
+    (discordant,) = analysis.solve(line(), [1.0, 2.0, 3.0])
+    assert discordant.high - discordant.low > 10 * (one.high - one.low)
     assert not one.outside and analysis.solve(line(), 5.0)[0].outside
 
 

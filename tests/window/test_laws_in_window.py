@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 from tables import table
 
+from potgui.data.edits import Exclude
 from potgui.data.examples import EXAMPLES, RATE_LAW, SATURATION
 from potgui.gui.constants_table import FIXED, VALUE
+from potgui.learn.typed.records import TypedModel
 
 NUMBER = r"[\d.]+(e\d+)?"
 
@@ -89,3 +91,17 @@ def test_a_prune_outlives_my_formula(user):
     user.type(user.window.model_tab.formula.line, "y = k*a")
     user.press("Search from it")
     assert "b" not in user.formula
+
+
+def test_an_out_of_date_typed_model_offers_to_be_fitted_again(user):
+    user.open(table("2*exp(-Time)", 0, 3, rows=20))
+    user.document.fit_typed(TypedModel("a*exp(-b*time)"))
+    user.wait()
+    assert "did you mean “Time”" in user.notices
+    user.document.fit_typed(TypedModel("a*exp(-b*Time)"))
+    user.wait()
+    user.document.edit_data(Exclude(frozenset({0})))
+    user.press("Fit my formula again")
+    assert user.document.result.typed and len(user.document.result.problem) == 19
+    user.document.return_to(user.document.workspace.fits[0])
+    assert "20 rows used" in user.window.formula.remark.text()

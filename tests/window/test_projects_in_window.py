@@ -108,7 +108,7 @@ def test_work_is_offered_back_after_a_kill(user, answers):
     user.file(FRAME)
     assert subprocess.run([sys.executable, "-c", CRASH, user.folder], timeout=60).returncode
     again = next_start(user)
-    assert "unsaved" in again.notices
+    assert "unsaved work on “run.csv”" in again.notices
     assert not next_start(user).notices  # the first window has it in hand
     again.press("Restore it")
     assert again.document.data.table.frame["a"][0] == 7 and not again.notices

@@ -108,7 +108,10 @@ def check_agreement(user):
         assert QApplication.clipboard().text() == result.export()
         assert user.formula == repr(result)
     if (plot := window.search_tab.agreement).isVisible():
-        np.testing.assert_array_equal(plot.points.yData, result.problem.values(result.formula))
+        drawn = plot.points.yData
+        if plot.title.text() == "The formula and the data":
+            drawn = np.interp(plot.points.xData, plot.guide.xData, plot.guide.yData)
+        np.testing.assert_allclose(drawn, result.problem.values(result.formula), rtol=1e-9)
     if not (document.workspace.is_stale or document.viewed_cycle):
         assert result.problem.table is document.data.table
         assert result.problem.excluded == document.data.excluded

@@ -68,7 +68,7 @@ def test_a_copy_of_the_target_is_pointed_out(user):
     frame = table("a + b", noise=0.02)
     fitted(user, frame.assign(percent=100 * frame.y))
     user.bot.waitUntil(lambda: "“percent” is nearly a copy of “y”" in user.notices)
-    user.press("Ignore it and fit again")
+    user.press("Fit without “percent”")
     assert "percent" not in user.formula
 
 
@@ -138,10 +138,8 @@ def test_from_a_calibration_curve_to_an_unknown(user):
     page = user.page("Explore", "Calibrate")
     user.type(page.readings, "0,45; 0,45")
     (one,) = analysis.solve(user.document.result, [0.45, 0.45])
-    assert (
-        page.answer.text()
-        == f"c = {one.value:.3f} mg/L, 95% interval {one.low:.3f} to {one.high:.3f}"
-    )
+    answer = f"c = {one.value:.3f} mg/L, 95% interval {one.low:.3f} to {one.high:.3f}"
+    assert page.answer.text() == f"For one sample, with the mean of 2 readings: {answer}"
     user.type(page.readings, "50")
     assert page.answer.text().startswith("No value of c")
     user.type(page.readings, "much")

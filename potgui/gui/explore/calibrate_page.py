@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from potgui.analysis.calibration import Solution, solve
 from potgui.errors import PotguiError
@@ -21,7 +21,7 @@ from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import number_for
-from potgui.gui.widgets import STRETCH, Caption, Label, column, described, row
+from potgui.gui.widgets import STRETCH, Caption, Label, button, column, described, row
 from potgui.wording import with_unit
 
 LISTED = 4  # solutions
@@ -34,7 +34,7 @@ class CalibratePage(Page):
         super().__init__(document)
         self.unknown = Choice("Unknown", "The input to solve for.")
         self.readings = described(
-            QLineEdit(placeholderText="one reading, or several"),
+            QLineEdit(placeholderText="a reading, or replicates"),
             "Several readings of one sample, with spaces between, narrow the interval.",
             "Readings",
         )
@@ -51,7 +51,11 @@ class CalibratePage(Page):
             signal.connect(self.refresh)
         document.opened.connect(self.readings.clear)
         top = row(Label("Find"), self.unknown, self.target, self.readings, self.others, STRETCH)
-        layout = column(top, self.answer, self.curve)
+        copy = button(
+            "Copy answer", "", lambda: QApplication.clipboard().setText(self.answer.text())
+        )
+        (answer := row(self.answer, copy)).setStretch(0, 1)
+        layout = column(top, answer, self.curve)
         layout.setStretch(2, 1)
         self.set_content(layout)
 
@@ -74,6 +78,8 @@ class CalibratePage(Page):
             readings = [number_for("a reading", text) for text in texts]
             solutions = solve(predictor, readings, one.name, settings) if readings else []
             answer = _answer(solutions, one.name, problem.units.get(one.name, ""))
+            if len(readings) > 1:
+                answer = f"For one sample, with the mean of {len(readings)} readings: {answer}"
             self.answer.setText(answer if readings else "Type the reading of your unknown sample.")
         except PotguiError as error:
             readings, solutions = [], []

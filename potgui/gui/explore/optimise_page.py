@@ -44,12 +44,13 @@ class OptimisePage(Page):
         self._typed: dict[tuple[str, int], str] = {}
         self._predictor: Predictor | None = None
         find = button("Find settings", "Search within the bounds below.", self._find)
+        copy = button("Copy table", "Copy the settings for a spreadsheet.", self.sheet.copy)
         self.wanted.returnPressed.connect(self._find)
         for signal in (self.goal.activated, self.wanted.textEdited):
             signal.connect(self._forget)
         self.sheet.edited.connect(self._edited)
         document.opened.connect(self._typed.clear)
-        top = row(Label("Aim for"), self.goal, self.target, self.wanted, find, STRETCH)
+        top = row(Label("Aim for"), self.goal, self.target, self.wanted, find, STRETCH, copy)
         self.set_content(column(top, self.answer, self.intervals, self.sheet))
 
     def show_findings(self, findings: Findings) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -39,6 +40,8 @@ def fit_typed(
     formula = problem.parse(right, constants=True)
     names = [name for name in column_names(formula) if name not in problem.columns]
     _check(problem, typed, names)
+    if len(names) == len(column_names(formula)):
+        _check_spelling(names, problem)
 
     def fitted(problem: Problem, held: Mapping[str, float], start: Mapping[str, float]) -> Point:
         rest = substituted(formula, {name: Number(float(value)) for name, value in held.items()})
@@ -83,6 +86,16 @@ def _check(problem: Problem, typed: TypedModel, names: list[str]) -> None:
         raise PotguiError(
             f"Too few rows: {len(problem)} cannot settle {count} constants. Fix some."
         )
+
+
+def _check_spelling(names: list[str], problem: Problem) -> None:
+    """A formula without a column has probably got one's name wrong."""
+    columns = {str(name).casefold(): name for name in problem.table.frame.columns}
+    for name in names:
+        for near in get_close_matches(name.casefold(), columns, n=1, cutoff=0.8):
+            raise PotguiError(
+                f"The formula has no column. By “{name}”, did you mean “{columns[near]}”?"
+            )
 
 
 def _values(point: Point) -> dict[str, float]:
