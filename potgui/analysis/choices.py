@@ -12,7 +12,18 @@ from potgui.analysis.uncertainty import linearised
 from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
 from potgui.formula.rewriting import without
-from potgui.formula.tree import ONE, Call, Column, Expr, Level, Number, column_names, operands, walk
+from potgui.formula.tree import (
+    ONE,
+    Call,
+    Column,
+    Expr,
+    Level,
+    Number,
+    column_names,
+    free_numbers,
+    operands,
+    walk,
+)
 from potgui.learn.laws.refit import refit
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
@@ -21,6 +32,7 @@ from potgui.result import Result
 from potgui.run import Run
 
 NEAR_TIE = 6.0  # twice the log of the likelihood ratio; the data favour neither by 20 to 1
+NOTICEABLE = 1e-3  # a share of the error
 MOST_ROWS = 5000  # formulas are compared on this many
 SEARCHED_SIZES = 12  # polynomials of up to so many terms get a search of their own
 RIVALS = 3  # candidates that are added, to show that more terms gain little
@@ -36,6 +48,11 @@ class Alternative:
     error: float  # the RMSE; with relative errors, as a share of the target
     is_present: bool
     is_near_tie: bool
+
+    def rivals(self, model: Model) -> bool:
+        """Whether it fits as well as that, with no more parts and no more constants."""
+        own, other = (len(free_numbers(one.free_formula)) for one in (self.model, model))
+        return self.is_near_tie and self.size <= size(model) and own <= other
 
 
 def size(model: Model) -> int:
@@ -68,11 +85,13 @@ def alternatives(result: Result, checkpoint: Checkpoint = lambda: None) -> list[
 
     shelf = _Shelf(result, problem, checkpoint)
     shelf.stock()
-    ranked = sorted(map(rated, shelf.models.values()), key=lambda one: (one.size, one.error))
+    ranked = sorted(
+        map(rated, shelf.models.values()), key=lambda one: (one.size, not one.is_present, one.error)
+    )
     chosen: list[Alternative] = []
     for one in ranked:
-        is_better = all(one.error < other.error * (1 - 1e-6) for other in chosen)
-        if is_better or one.is_present or (one.is_near_tie and one.size <= size(result.model)):
+        is_better = all(one.error < other.error * (1 - NOTICEABLE) for other in chosen)
+        if is_better or one.is_present or one.rivals(result.model):
             chosen.append(one)
     return chosen
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from potgui.analysis.choices import Alternative, size
+from potgui.analysis.choices import Alternative
 from potgui.analysis.uncertainty import Statistics
 from potgui.analysis.validation import Validation
 from potgui.formula.printing import LABEL
@@ -33,7 +33,7 @@ def verdict(
     sentences = [_on_prediction(result, validation), _on_terms(stability)]
     if statistics.lack_of_fit < LACK_OF_FIT:
         sentences.append("It misses the replicates by more than their scatter.")
-    if ties := sum(one.is_near_tie and one.size <= size(result.model) for one in alternatives):
+    if ties := sum(one.rivals(result.model) for one in alternatives):
         others = f"{ties} other formulas fit" if ties > 1 else "another formula fits"
         sentences.append(f"Near-tie: {others} as well.")
     return " ".join(filter(None, sentences))

@@ -61,13 +61,13 @@ class Search:
                 f"There is no input to explain “{task.problem.target}” with. Make another column "
                 "an input."
             )
-        self._task = replace(task, checkpoint=self._checkpoint)
+        self._task = task
         self._after = after
         self._deadline = float("inf")
 
     def __iter__(self) -> Iterator[Cycle]:
         settings = self._task.settings
-        cycles = self._method(self._task)
+        cycles = self._method(replace(self._task, checkpoint=self._checkpoint))
         first, earlier = (self._after.number, self._after.seconds) if self._after else (0, 0.0)
         last: Cycle | None = None
         seconds = 0.0
