@@ -10,22 +10,37 @@ import numpy as np
 
 from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
-from potgui.formula.tree import ONE, Expr, free_numbers, summands
+from potgui.formula.tree import (
+    ONE,
+    Column,
+    Expr,
+    as_power,
+    column_names,
+    evaluate,
+    free_numbers,
+    summands,
+    walk,
+)
 from potgui.learn.laws.cost import expr_cost
+from potgui.learn.laws.domain import POLE_BESIDE_ROWS
 from potgui.learn.laws.refit import refit
 from potgui.learn.laws.screening import inputs_of, sample
 from potgui.learn.laws.weighting import misfit
+from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
+from potgui.learn.tameness import stretched, wildness
 from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
 STEPS = 4  # constants come to the jury fitted already
 CHEAPER = 1e-3  # a smaller difference in price is rounding
 LAW = 6.0  # there are far more laws than polynomials for chance to choose from
-# A long law that leaves much unexplained is only an approximation, and harder to read than a
-# polynomial. So from this share unexplained, its cost above that of a readable law counts more.
-LOOSE, READABLE, UNWIELDY = 0.005, 90.0, 2.0
+# A long or steep law that leaves much unexplained is only an approximation, and harder to read than
+# a polynomial. From this share unexplained, what it has beyond a readable law counts in full.
+LOOSE, UNWIELDY = 0.002, 2.0
+READABLE_COST, READABLE_POWER = 60.0, 4
+AVERAGED = 4.0  # a surface stands for an average, which predicts better than one lucky formula
 RELATIVE = 10.0  # errors are constant unless the data clearly say otherwise,
 RELATIVE_PER_ROW = 0.1  # and more clearly for a loose fit, whose misfit can look relative
 RELATIVE_SPAN = 2  # the two kinds are alike where the target's size varies by less than this
@@ -81,9 +96,23 @@ class Jury:
         cost += LAW + expr_cost([*self.pinned, ONE]) - expr_cost([ONE])
         if apart and (verdict := self._verdict([*self.pinned, *apart], cost)):
             looseness = min(verdict.model.unexplained / LOOSE, 1)
-            price = verdict.price + UNWIELDY * max(cost - READABLE, 0) * looseness
+            price = verdict.price + UNWIELDY * _excess(verdict.model, cost) * looseness
+            if price < self.leader.price:
+                price += self._wildness(verdict.model) * looseness
             if price < self.leader.price:
                 self.leader = replace(verdict, price=price)
+
+    def _wildness(self, model: Model) -> float:
+        problem = self.problem
+        fit = Linearised(problem, model.free_formula, model.errors)
+        beyond = {name: problem.columns[name] for name in column_names(model.formula)}
+        graded = (node.name for node in inputs_of(model.terms) if isinstance(node, Column))
+        beyond |= {name: stretched(beyond[name]) for name in graded}
+        predicted = evaluate(model.formula, beyond, len(problem))
+        variance = fit.variances(beyond, problem.root_weights / fit.spreads(predicted)).sum()
+        if not np.isfinite(variance + predicted).all():
+            return len(problem) * math.log(POLE_BESIDE_ROWS)
+        return wildness(variance, fit.constants, len(problem))
 
     def hear_polynomial(self, model: Model, succeeds: bool) -> None:
         """One that `succeeds` the last takes its place: among its own, that search decides."""
@@ -96,7 +125,16 @@ class Jury:
         elif verdict.price < self.leader.price + CHEAPER:
             self.leader = self._last_polynomial = verdict
 
-    def _verdict(self, terms: Sequence[Expr], cost: float) -> Verdict | None:
+    def hear_surface(self, terms: Sequence[Expr], cost: float) -> None:
+        """Its cost is complete, but for that of the constant and the pinned terms."""
+        cost += expr_cost([*self.pinned, ONE]) - AVERAGED
+        verdict = self._verdict(terms, cost, is_complete=True)
+        if verdict and verdict.price < self.leader.price:
+            self.leader = verdict
+
+    def _verdict(
+        self, terms: Sequence[Expr], cost: float, is_complete: bool = False
+    ) -> Verdict | None:
         """These terms with the likelier kind of error, or None if they are undefined in a row."""
         verdicts = []
         for errors in self.errors:
@@ -106,8 +144,8 @@ class Jury:
                 return None
             numbers = len(model.terms) + len(free_numbers(model.formula))
             fitted = self.problem.values(model.formula)
-            price = self.error_price(self.problem, fitted, errors, numbers) + cost
-            price += self._choice_cost(len(inputs_of(model.terms)))
+            price = self.error_price(self.problem, fitted, errors, 0 if is_complete else numbers)
+            price += cost if is_complete else cost + self._choice_cost(len(inputs_of(model.terms)))
             verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
             if self._is_exact(model):
                 break
@@ -139,3 +177,8 @@ class Jury:
             return model
         whole = refit(task.problem, model.terms, model.errors, task.checkpoint)
         return replace(whole, parents=model.parents)
+
+
+def _excess(model: Model, cost: float) -> float:
+    powers = (abs(float(as_power(node)[1])) for node in walk(model.formula))
+    return max(cost - READABLE_COST, 0) + sum(max(power - READABLE_POWER, 0) for power in powers)

@@ -31,6 +31,11 @@ PATIENCE_IF_CLEAR = 280_000
 PATIENCE_PER_COST = 40_000
 LEAST_PATIENCE = 400_000  # with a new plan
 TELLING_ROWS = 25  # with fewer, any error may be noise
+# A law does far better if it leaves at most this share of the error. The search ends after so much
+# work without one: less if the fit is rough or the table short, since little can be told there.
+FAR_BETTER = 0.7
+PATIENCE_IF_ROUGH, PATIENCE_IF_CLOSE = 750_000, 2_400_000
+ROUGH, SHORT_TABLE = 0.005, 50  # the share unexplained, and rows
 NEWS = 1.0  # a smaller fall in price is the same formula again
 SHORT = 40  # the cost of a law with two or three constants
 TIDYING_PER_COST = 10_000  # work on a shorter form of an exact law, for each unit of cost above it
@@ -59,6 +64,7 @@ class LawSearch:
         self.hunt: Hunt | None = None
         self.shown = task.start.terms if task.start else []
         self.led_at = self.planned_at = 0.0  # the work done when the leader, or the plan, changed
+        self.gained_at = 0.0  # and when a law last did far better than the leader
 
     def cycles(self) -> Iterator[Cycle]:
         """A fresh search makes a pass for each step of effort; a continued one makes the last."""
@@ -73,9 +79,9 @@ class LawSearch:
                     yield self.cycle()
                     if self.is_final() and self.meter.work - self.led_at >= self._tidying_work():
                         return
-                    if not number and self._is_out_of_patience():
+                    if not number and (self._is_futile() or self._is_out_of_patience()):
                         break
-                if not number and self._is_out_of_patience() and not self._has_more_to_see():
+                if not number and self._has_seen_enough():
                     break
 
     @np.errstate(all="ignore")
@@ -95,10 +101,12 @@ class LawSearch:
 
     @np.errstate(all="ignore")
     def _advance(self, hunt: Hunt, work: float) -> None:
-        price = self.jury.leader.price
+        before = self.jury.leader
         hunt.advance(work)
-        if self.jury.leader.price < price - NEWS:
+        if self.jury.leader.price < before.price - NEWS:
             self.led_at = self.meter.work
+        if self.jury.leader.model.unexplained < FAR_BETTER * before.model.unexplained:
+            self.gained_at = self.meter.work
 
     def is_final(self) -> bool:
         """Whether only rounding is left. A long approximation can get within the tolerance."""
@@ -120,6 +128,25 @@ class LawSearch:
             and self.meter.work - self.planned_at > LEAST_PATIENCE
             and (jury.is_exact or len(jury.problem) < TELLING_ROWS or self._is_quiet())
         )
+
+    def _has_seen_enough(self) -> bool:
+        return self._is_futile() or (self._is_out_of_patience() and not self._has_more_to_see())
+
+    def _is_futile(self) -> bool:
+        """Whether no law does far better than a polynomial, as on most measured tables.
+
+        More work would then only trade one approximation for a stranger one.
+        """
+        leader, idle = self.jury.leader, self.meter.work - self.gained_at
+        if (
+            leader.model.unexplained < FAR_BETTER * self.guide.unexplained
+            and not leader.is_polynomial
+        ):
+            return False
+        is_short = leader.is_polynomial and len(self.jury.problem) < SHORT_TABLE
+        if leader.model.unexplained > ROUGH or is_short:
+            return idle > PATIENCE_IF_ROUGH
+        return leader.is_polynomial and idle > PATIENCE_IF_CLOSE
 
     def _is_quiet(self) -> bool:
         return bool(self.hunt and self.hunt.is_quiet())

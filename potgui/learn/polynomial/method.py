@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from potgui.formula.tree import ONE
+from potgui.formula.tree import ONE, Expr
 from potgui.learn.least_squares import fit_terms
 from potgui.learn.polynomial.pool import Pool
 from potgui.learn.polynomial.proposals import divisors
@@ -22,17 +22,20 @@ PATIENCE = 2  # cycles without a gain
 SHOWN_CANDIDATES = 12
 
 
-def polynomial(task: Task) -> Iterator[Cycle]:
-    """As in the paper, a cycle is a model, the ratings of its error, and the terms they lead to."""
+def polynomial(task: Task, inputs: Sequence[Expr] = ()) -> Iterator[Cycle]:
+    """As in the paper, a cycle is a model, the ratings of its error, and the terms they lead to.
+
+    `inputs` stand in for the task's own.
+    """
     problem = task.problem
-    search = _Search(task)
+    search = _Search(task, inputs or task.inputs)
     if len(problem) > 2 * SAMPLE_ROWS:
         yield from search.cycles(problem.sample(SAMPLE_ROWS))
     yield from search.cycles(problem)
 
 
 class _Search:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, inputs: Sequence[Expr]) -> None:
         self.task = task
         steering = task.steering
         constant = [ONE] if steering.allows(ONE) else []
@@ -40,7 +43,7 @@ class _Search:
         # The constant stays in while searching; it is tested when a model is recorded.
         fixed = [*constant, *(term for term in start if steering.is_pinned(term))]
         terms = fit_terms(task.problem, list(dict.fromkeys([*fixed, *start]))).terms
-        self.space = Space(task, terms)
+        self.space = Space(task, inputs, terms)
         self.best = [self.space.monomial(term) for term in terms]
         self.fixed = sum(term in fixed for term in terms)
         self.parents = dict(task.start.parents) if task.start else {}
@@ -60,7 +63,9 @@ class _Search:
         while True:
             pool = Pool(rows, working, runners_up, wide=stalls > 0)
             costs = rows.costs(pool.monomials)
-            market = Market(costs, self.fixed, len(problem), total, floor, most, task.checkpoint)
+            market = Market(
+                costs, self.fixed, len(problem), total, floor, most, task.checkpoint, pool.beyond
+            )
             if best_price == math.inf and len(working) <= max(most, self.fixed):
                 best_price = market.price(pool.span)
             span, beyond = market.improved(pool.span, best_price)

@@ -54,12 +54,17 @@ class Pool:
         offered = [*near, *stems, *runners_up, *far, *proposals.divisors(far), *crossed]
         chosen = dict.fromkeys([*working, *space.allowed(dict.fromkeys(offered))[:room]])
 
+        self.rows = rows
         self.monomials = sorted(chosen, key=len, reverse=True)
         members = tuple(map(self.monomials.index, working))
         self.span = Span.of(rows.unit_columns(self.monomials), members, problem.response)
 
     def members(self, span: Span) -> list[Monomial]:
         return [self.monomials[place] for place in span.members]
+
+    def beyond(self, span: Span) -> np.ndarray:
+        """The span's basis, a little outside the rows."""
+        return span.inverse.T @ np.array(list(map(self.rows.beyond, self.members(span))))
 
     def best(self, span: Span, count: int) -> dict[Monomial, float]:
         """The best candidates, with the share of the error that each would remove."""

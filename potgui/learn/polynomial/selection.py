@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from potgui.learn.polynomial.span import Span
+from potgui.learn.tameness import wildness
 
 CHEAPER = 1e-6  # a smaller fall in price is rounding, and would let equal models alternate
 OVERSHOOT = 3  # terms tried past the cheapest model, since some pay only together
 PAIR_WORK = 30_000_000  # multiplications spent on pairs of candidates
 MOST_FIRSTS = 150
+TRIES = 6  # of the best moves are made, while each adds more wildness than:
+SLACK = 3.0
 UNDERSHOOT = 2  # terms dropped from it, since one swap may then replace two terms
 
 
@@ -32,10 +35,29 @@ class Market:
     floor: float  # no error is better than this one
     most: int  # members
     checkpoint: Callable[[], None]
+    beyond: Callable[[Span], np.ndarray] = lambda span: np.zeros((len(span.members), 0))
+    _variances: dict[tuple[int, ...], float] = field(default_factory=dict)
 
     def price(self, span: Span) -> float:
+        return self._plain_price(span) + self._wildness(span)
+
+    def _plain_price(self, span: Span) -> float:
         misfit = self._spare(span) * math.log(max(span.rss, self.floor) / self.total)
         return misfit + sum(self.costs.take(span.members).tolist()) - _discount(len(span.members))
+
+    def _wildness(self, span: Span) -> float:
+        if span.members and span.members not in self._variances:
+            self._variances[span.members] = float(np.square(self.beyond(span)).sum())
+        return wildness(self._variances.get(span.members, 0), len(span.members), self.rows)
+
+    def _tamest(self, start: Span, moves: Iterable[Span]) -> Span | None:
+        """The cheapest of the first few moves. They come in order of their plain price."""
+        best: Span | None = None
+        for moved in moves:
+            best = min(best or moved, moved, key=self.price)
+            if self.price(best) <= self._plain_price(moved) + self._wildness(start) + SLACK:
+                break
+        return best
 
     def improved(self, start: Span, record: float) -> tuple[Span, Span]:
         """The cheapest model found from this one, and the larger one at which the trying ended.
@@ -80,8 +102,7 @@ class Market:
         left = np.maximum(span.rss - gains, self._least(span))
         prices = self._spare(span, 1) * np.log(left) + self.costs
         prices[gains <= 0] = np.inf
-        best = int(prices.argmin())
-        return span.adding(best) if gains[best] > 0 else None
+        return self._tamest(span, map(span.adding, _lowest(prices, np.inf)))
 
     def paired(self, span: Span) -> Span | None:
         """With the best two candidates added. Raw monomials overlap so much that each of two
@@ -118,7 +139,12 @@ class Market:
     def _drop_prices(self, span: Span, errors: np.ndarray) -> np.ndarray:
         costs = self.costs.take(span.members)
         misfits = self._spare(span, -1) * np.log(np.maximum(errors, self.floor) / self.total)
-        return misfits + (costs.sum() - costs[self.fixed :] - _discount(len(costs) - 1))
+        prices = misfits + (costs.sum() - costs[self.fixed :] - _discount(len(costs) - 1))
+        if self._wildness(span):
+            own = np.square(span.own_directions()[self.fixed :] @ self.beyond(span)).sum(axis=1)
+            variances = self._variances[span.members] - own
+            prices += [wildness(left, len(costs) - 1, self.rows) for left in variances]
+        return prices
 
     def _best_move(self, span: Span, drop: bool) -> Span | None:
         dropped, swapped = (errors[self.fixed :] for errors in span.drops_and_swaps())
@@ -129,11 +155,15 @@ class Market:
         np.maximum(swapped, self._least(span), out=swapped)
         swapped *= growth
         swapped /= growth.take(span.members[self.fixed :])[:, None]
-        place, candidate = divmod(int(swapped.argmin()), swapped.shape[1])
-        if swapped[place, candidate] >= now or candidate in span.members:
-            return None
-        smaller = span.dropping(self.fixed + place)
-        return smaller.adding(candidate) if smaller.gains()[candidate] > 0 else None
+        swapped[:, span.members] = np.inf
+
+        def swaps() -> Iterator[Span]:
+            for lowest in _lowest(swapped.ravel(), now):
+                place, candidate = divmod(lowest, swapped.shape[1])
+                if (smaller := span.dropping(self.fixed + place)).gains()[candidate] > 0:
+                    yield smaller.adding(candidate)
+
+        return self._tamest(span, swaps())
 
     def _spare(self, span: Span, added: int = 0) -> int:
         return max(self.rows - len(span.members) - added, 1)
@@ -145,6 +175,15 @@ class Market:
     def _least(self, span: Span) -> float:
         """Predicted errors are differences, and below this they are rounding."""
         return max(self.floor, 1e-12 * span.rss)
+
+
+def _lowest(values: np.ndarray, limit: float) -> Iterator[int]:
+    """The places of the few lowest values below the limit, in order. They are overwritten."""
+    for _ in range(TRIES):
+        if not values[place := int(values.argmin())] < limit:
+            return
+        values[place] = np.inf
+        yield place
 
 
 def _discount(members: int) -> float:

@@ -14,6 +14,7 @@ from potgui.formula.tree import Column, Expr, Number, as_power, column_names, fa
 from potgui.learn.least_squares import standardised
 from potgui.learn.paper import SAFE_DECADES
 from potgui.learn.problem import Problem, power_of_two
+from potgui.learn.tameness import stretched
 from potgui.learn.task import Task
 
 Monomial = tuple[int, ...]  # sorted places in `Space.atoms`, repeated for powers
@@ -23,6 +24,7 @@ FAR_FROM_ZERO = 4
 # and only so from here on, where the powers of the raw column cannot be told apart.
 TOO_FAR = 1e4
 FEW_ROWS = 8  # with so few, chance often lets a curve beat a straight line, so it costs more
+UNWIELDY = 1.5  # a true term of high degree gains far more, and an approximation reads badly
 EXTRA_COST = 0.5  # between equal fits, plain inputs read better than the other atoms
 
 
@@ -33,10 +35,10 @@ class Space:
     They are scaled but not centred, so that a formula is sparse in the user's own units.
     """
 
-    def __init__(self, task: Task, terms: Sequence[Expr]) -> None:
+    def __init__(self, task: Task, inputs: Sequence[Expr], terms: Sequence[Expr]) -> None:
         self.task = task
         self.atoms: list[Expr] = []
-        extra = self._add_inputs()
+        extra = self._add_inputs(inputs)
         self.input_count = len(self.atoms)
         self.shift_of = {raw: self.input_count + i for i, raw in enumerate(extra)}
         self.atoms += extra.values()
@@ -50,18 +52,19 @@ class Space:
         self._allowed: dict[Monomial, bool] = {}
         self._column_places = {name: place for place, name in enumerate(task.problem.columns)}
 
-    def _add_inputs(self) -> dict[int, Expr]:
+    def _add_inputs(self, inputs: Sequence[Expr]) -> dict[int, Expr]:
         """List the inputs that vary, and return the shifted twins of those far from zero."""
         twins: dict[int, Expr] = {}
         problem = self.task.problem
-        for node in self.task.inputs:
+        for node in inputs:
             values = problem.columns[node.name] if type(node) is Column else problem.values(node)
             low, high = float(values.min()), float(values.max())
             if low == high or node in problem.baselines:
                 continue
             distance = max(low, -high) / (high - low)
             if distance > FAR_FROM_ZERO:
-                twin = shifted(node, _round_number_between(low, high))
+                quarter = (high - low) / 4
+                twin = shifted(node, round_number_between(low + quarter, high - quarter))
                 if distance > TOO_FAR:
                     self.atoms.append(twin)
                     continue
@@ -135,7 +138,23 @@ class Rows:
         self.centred = standardised(self.values[:-1]).astype(np.float32)
         self.squares = np.square(self.centred)
         self.standard_squares = standardised(self.squares)
+        self._beyond: dict[Monomial, np.ndarray] = {}
+        self._stretched_atoms: dict[int, np.ndarray] = {}
         self._cost_of_degree = np.array([self._degree_cost(degree) for degree in range(101)])
+
+    def beyond(self, monomial: Monomial) -> np.ndarray:
+        """Its unit column, if the rows lay a little further from their middle."""
+        if monomial not in self._beyond:
+            inside = outside = self.problem.root_weights
+            for place in monomial:
+                inside, outside = inside * self.values[place], outside * self._stretched(place)
+            self._beyond[monomial] = outside / (math.sqrt(inside @ inside) + 1e-300)
+        return self._beyond[monomial]
+
+    def _stretched(self, place: int) -> np.ndarray:
+        if place not in self._stretched_atoms:
+            self._stretched_atoms[place] = stretched(self.values[place])
+        return self._stretched_atoms[place]
 
     def products(self, monomials: Sequence[Monomial]) -> np.ndarray:
         """Unweighted values, a row for each monomial."""
@@ -168,7 +187,8 @@ class Rows:
         coefficient = 1.5 * math.log(len(self.problem))
         rivals = math.comb(max(self.space.input_count, 1) + degree - 1, degree)
         curvature = max(degree - 1, 0) * FEW_ROWS / len(self.problem)
-        return coefficient + 2 * math.log(rivals) + degree + curvature
+        unwieldy = UNWIELDY * max(degree - 2, 0) ** 2
+        return coefficient + 2 * math.log(rivals) + degree + curvature + unwieldy
 
 
 def _atoms_of(term: Expr) -> list[Expr]:
@@ -182,8 +202,8 @@ def _atoms_of(term: Expr) -> list[Expr]:
     return atoms
 
 
-def _round_number_between(low: float, high: float) -> float:
+def round_number_between(low: float, high: float) -> float:
     """The number with the fewest digits near the middle of the range."""
-    middle, reach = low / 2 + high / 2, (high - low) / 4
+    middle = low / 2 + high / 2
     rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
-    return next(number for number in rounded if abs(number - middle) <= reach)
+    return next(number for number in (0.0, *rounded) if low <= number <= high)
