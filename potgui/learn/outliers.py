@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from scipy import special
 
+from potgui.errors import PotguiError
+from potgui.formula.tree import Expr
 from potgui.learn.laws.refit import refit
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
@@ -13,26 +20,107 @@ from potgui.learn.records import Model
 MOST_OUTLIERS = 2
 GROSS = 7  # standard deviations; real errors often have tails that reach five or six
 FALSE_ALARMS = 0.002  # about so often, a short table of normal errors has a row named
+LEAST_FREEDOM = 2  # rows to spare once the outliers are set aside
+SHORT_TABLE = 60  # in one so short, outliers can bend a formula until a good row looks worst,
+SUSPECTS = 3  # so this many are tried
+DOUBTFUL = 4  # standard deviations; in a longer table, no row that is nearer is gross
+STEPS = 40  # of a fit; a law that needs more is lost in a valley where nothing changes
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A model that was fitted without the rows at these places."""
+
+    problem: Problem
+    places: tuple[int, ...]
+    model: Model
+
+    @cached_property
+    def kept(self) -> np.ndarray:
+        return np.delete(np.arange(len(self.problem)), self.places)
+
+    @cached_property
+    def fit(self) -> Linearised:
+        rest = without(self.problem, self.places)
+        return Linearised(rest, self.model.free_formula, self.model.errors)
+
+    def also(self, row: int) -> Omission | None:
+        """Without one more row, which is given by its place among those that were kept."""
+        places = (*self.places, int(self.kept[row]))
+        return omitting(self.problem, places, self.model.terms, self.model.errors)
+
+    @property
+    def scatter(self) -> float:
+        """The typical error in the target's units, whichever kind it is."""
+        return math.sqrt(self.variance) * math.exp(np.log(self.fit.spreads(self.fit.fitted)).mean())
+
+    @property
+    def variance(self) -> float:
+        return max(self.fit.rss, self.fit.negligible) / max(self.fit.freedom, 1)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def are_gross(self) -> np.ndarray:
+        """For each omitted row, whether the others rule its value out."""
+        fit, problem, places = self.fit, self.problem, list(self.places)
+        predicted = problem.only(np.array(places)).values(self.model.formula)
+        # The fit's weights are the problem's own, scaled to the rows that are left.
+        weights = problem.root_weights[places] / np.sqrt(
+            np.mean(problem.root_weights[self.kept] ** 2)
+        )
+        roots = weights / fit.spreads(predicted)
+        unsure = fit.variances({name: x[places] for name, x in problem.columns.items()}, roots)
+        variances = self.variance * (1 + unsure)
+        deviations = np.abs(problem.y[places] - predicted) * roots / np.sqrt(variances)
+        chance = -special.stdtrit(fit.freedom, FALSE_ALARMS / 2 / len(problem))
+        return (deviations > max(GROSS, chance)) & (fit.freedom >= LEAST_FREEDOM)
+
+
+def omitting(
+    problem: Problem, places: tuple[int, ...], terms: list[Expr], errors: str
+) -> Omission | None:
+    """None if the other rows cannot settle these terms."""
+    rest = without(problem, places)
+    if not terms or len(rest) < len(terms) + LEAST_FREEDOM or not np.ptp(rest.y):
+        return None
+    try:
+        omission = Omission(problem, places, refit(rest, terms, errors, steps=STEPS))
+    except PotguiError:
+        return None
+    return omission if omission.fit.freedom >= LEAST_FREEDOM else None
+
+
+def without(problem: Problem, places: tuple[int, ...]) -> Problem:
+    return problem.only(np.delete(np.arange(len(problem)), places)) if places else problem
 
 
 def gross_outliers(problem: Problem, model: Model) -> np.ndarray:
-    """Their places in the problem.
+    """The places in the problem of the rows that this formula, fitted to the others, rules out."""
 
-    The worst rows are set aside one by one, since two outliers hide each other.
-    """
-    kept, aside, count = np.arange(len(problem)), [], 0
-    for turn in range(MOST_OUTLIERS):
-        rest = problem.only(kept)
-        if not np.ptp(rest.y):
-            break
-        model = refit(rest, model.terms, model.errors) if turn else model
-        fit = Linearised(rest, model.free_formula, model.errors)
-        if fit.freedom < 3:
-            break
-        worst = int(np.abs(fit.studentised).argmax())
-        aside.append(kept[worst])
-        chance = -special.stdtrit(fit.freedom - 1, FALSE_ALARMS / 2 / len(problem) ** (turn + 1))
-        if abs(fit.studentised[worst]) > max(GROSS, chance):
-            count = len(aside)
-        kept = np.delete(kept, worst)
-    return np.sort(np.array(aside[:count], int))
+    def further(last: Omission) -> Iterable[Omission | None]:
+        return map(last.also, worst_rows(last.fit, DOUBTFUL, SUSPECTS))
+
+    found = set_aside(Omission(problem, (), model), further)
+    return np.array(sorted(found.places if found else ()), int)
+
+
+def set_aside(
+    start: Omission, further: Callable[[Omission], Iterable[Omission | None]]
+) -> Omission | None:
+    """The most rows that are all gross. They go one by one, since two outliers hide each other."""
+    level, found = [start], None
+    for _ in range(len(start.places), MOST_OUTLIERS):
+        options = (one for last in level[:SUSPECTS] for one in further(last) if one)
+        level = sorted(options, key=lambda one: one.scatter)
+        found = next((one for one in level if one.are_gross.all()), found)
+    return found
+
+
+def worst_rows(fit: Linearised, least: float, count: int) -> list[int]:
+    """So many in a short table, and in another the worst, if it is `least` deviations off."""
+    sizes = np.abs(fit.studentised)
+    if fit.rss <= fit.negligible:
+        return []
+    if len(sizes) < SHORT_TABLE:
+        return np.argsort(-sizes, kind="stable")[:count].tolist()
+    return [int(sizes.argmax())] * bool(sizes.max() > least)

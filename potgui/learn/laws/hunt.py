@@ -167,8 +167,8 @@ class Hunt:
     def _price(self, found: Law, errors: str) -> float:
         rows = self.courts[errors]
         fitted = (rows.y - found.fit.residual) / rows.weights
-        price = self.jury.error_price(self.settling, fitted, errors, fitted_numbers(found.shape))
-        return price + found.cost + rows.count * _hazard(found)
+        cost = found.cost + rows.count * _hazard(found)
+        return self.jury.price(self.settling, fitted, errors, fitted_numbers(found.shape), cost)
 
     def is_quiet(self) -> bool:
         """Whether the best shape that has been rated leaves only noise."""
@@ -179,8 +179,8 @@ class Hunt:
                 return entry.is_quiet and is_sure
         return False
 
-    def elite(self) -> list[list[Expr]]:
-        return [self._terms(found.shape) for found in self.pool.elite(ELITE)]
+    def elite(self, count: int = ELITE) -> list[list[Expr]]:
+        return [self._terms(found.shape) for found in self.pool.elite(count)]
 
     def candidates(self) -> Ratings:
         """The pieces that would remove most of the error of the best shape that has been rated."""

@@ -144,23 +144,33 @@ class Jury:
                 return None
             numbers = len(model.terms) + len(free_numbers(model.formula))
             fitted = self.problem.values(model.formula)
-            price = self.error_price(self.problem, fitted, errors, 0 if is_complete else numbers)
-            price += cost if is_complete else cost + self._choice_cost(len(inputs_of(model.terms)))
+            if is_complete:
+                price = self.price(self.problem, fitted, errors, 0, cost)
+            else:
+                choice = self._choice_cost(len(inputs_of(model.terms)))
+                price = self.price(self.problem, fitted, errors, numbers, cost + choice)
             verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
             if self._is_exact(model):
                 break
         best = min(verdicts, key=lambda verdict: verdict.price)
         return best if self._is_defined(best.model) else None
 
-    def error_price(self, problem: Problem, fitted: np.ndarray, errors: str, numbers: int) -> float:
+    def price(
+        self, problem: Problem, fitted: np.ndarray, errors: str, numbers: int, cost: float
+    ) -> float:
         rows = len(problem)
         spreads = np.abs(fitted) if errors == "relative" else np.ones(rows)
         price = rows * misfit(problem, fitted, spreads, self.task.exact)
         if errors == "relative" and len(self.errors) > 1:
             error = (problem.y - fitted) / problem.y_scale * problem.root_weights
             price += RELATIVE + rows * min(RELATIVE_PER_ROW, float(error @ error) / problem.total)
-        # With few rows to spare, a small error is no evidence.
-        return price + (2 * numbers * (numbers + 1) / max(rows - numbers - 1, 0.1))
+        # With few rows to spare, a small error is no evidence, for constants or for a form.
+        spare = max(rows - numbers - 1, 0.1)
+        return price + 2 * numbers * (numbers + 1) / spare + cost * rows / max(rows - numbers, 1)
+
+    def misfit_of(self, model: Model) -> float:
+        """The part of its price that is for its errors on these rows, without refitting."""
+        return self.price(self.problem, self.problem.values(model.formula), model.errors, 0, 0)
 
     def _choice_cost(self, used: int) -> float:
         """Of picking the inputs that a formula uses from all that there are."""
