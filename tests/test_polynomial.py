@@ -152,3 +152,9 @@ def test_terms_that_pay_only_together_are_found():
     y = coded.eval("50 - 5*block + a + 0.7*b - 1.2*a**2 - b**2") + noise(14, 0.1)
     frame = coded.assign(a=200 + 10 * coded["a"], b=60 + 2 * coded["b"], y=y)
     assert monomials(fit(frame).formula) == {"block", "a", "b", "a**2", "b**2"}
+
+
+def test_a_two_level_design_gives_up_its_high_interactions():
+    frame = np.sign(uniform(" ".join(f"x{i}" for i in range(1, 31)), rows=256, low=-1))
+    frame["y"] = frame.eval("x3*x11*x22*x29 - x5*x17*x26 + x2*x8*x19*x30") + noise(256, 0.1)
+    assert monomials(fit(frame).formula) == {"x3*x11*x22*x29", "x5*x17*x26", "x2*x8*x19*x30"}

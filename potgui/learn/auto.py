@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from potgui.learn.contest import contest
 from potgui.learn.laws.jury import Jury
@@ -16,6 +17,7 @@ from potgui.learn.task import Task
 
 # A formula that explains the odd rows too may cost this much more, which is less than any term.
 NEAR_TIE = 8.0
+SHOWN = 5  # a repeated contest yields one cycle in so many, to stay within the cycle limit
 
 
 def auto(task: Task) -> Iterator[Cycle]:
@@ -26,7 +28,7 @@ def auto(task: Task) -> Iterator[Cycle]:
     omission = Omission(problem, (), last.model)
     while (places := swaying_outliers(omission, search)) != omission.places:
         search = LawSearch(replace(task, problem=without(problem, places)))
-        for cycle in contest(search):
+        for cycle in islice(contest(search), None, None, SHOWN):
             yield replace(last, potentials=cycle.potentials, candidates=cycle.candidates, stop=None)
         cycle = search.last_cycle()
         omission = Omission(problem, places, cycle.model)

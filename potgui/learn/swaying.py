@@ -1,7 +1,8 @@
 """The gross outliers that may have had a say in a search's result.
 
 One that has bought a term fits well, so simpler formulas are asked too. They are believed only if
-they fit the other rows about as well, which they do not at a real peak or a steep end.
+they fit the other rows about as well, or if the result has a constant only for those rows. Neither
+is so at a real peak or a steep end.
 """
 
 from __future__ import annotations
@@ -52,23 +53,24 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
                 *_, end = polynomial(replace(search.task, problem=same.fit.problem, start=None))
                 yield replace(same, model=end.model)
 
+    def is_needed(places: tuple[int, ...]) -> bool:
+        same = omitting(problem, places, model.terms, model.errors)
+        return not (same and _is_supported(same.model))
+
     opinions = [set_aside(result, searches)]
-    if search.hunt and (len(problem) < SHORT_TABLE or _high_leverage(result.fit)):
-        rivals = (omitting(problem, result.places, t, model.errors) for t in search.hunt.elite(1))
-        simpler = (one for one in rivals if one and one.fit.constants <= result.fit.constants)
-        opinions += [set_aside(rival, refits) for rival in simpler]
-    believed = [one for one in opinions if one and one.scatter < AS_WELL * result.scatter]
-    return min(believed, key=lambda one: one.scatter, default=_without_prop(result)).places
-
-
-def _without_prop(result: Omission) -> Omission:
-    """Without the row, if there is one, that alone holds up a constant of a law."""
-    leverages, is_law = result.fit.leverages, not all(map(is_monomial, result.model.terms))
-    if is_law and leverages.max() > ALONE and len(result.places) < MOST_OUTLIERS:
-        rest = result.also(int(leverages.argmax()))
-        if rest and not _is_supported(rest.model):
-            return rest
-    return result
+    if len(problem) < SHORT_TABLE or _high_leverage(result.fit):
+        rivals = [search.guide.terms, *(search.hunt.elite(1) if search.hunt else ())]
+        fits = filter(None, (omitting(problem, result.places, t, model.errors) for t in rivals))
+        opinions += [set_aside(rival, refits) for rival in fits]
+    is_law = not all(map(is_monomial, model.terms))
+    for opinion in sorted(filter(None, opinions), key=lambda one: one.scatter):
+        if opinion.scatter < AS_WELL * result.scatter or (is_law and is_needed(opinion.places)):
+            return opinion.places
+    if is_law and result.fit.leverages.max() > ALONE and len(result.places) < MOST_OUTLIERS:
+        places = (*result.places, int(result.kept[result.fit.leverages.argmax()]))
+        if len(problem) < SHORT_TABLE or is_needed(places):
+            return places
+    return result.places
 
 
 def _has_large_error(result: Omission) -> bool:

@@ -13,11 +13,17 @@ STRETCH = 0.25  # the rows are moved so much further from their middle
 TAME = 3.0  # error variances that each constant may add to the predictions there, in all
 
 
+def is_graded(values: np.ndarray) -> np.ndarray:
+    """Whether there are more than two different values, along the last axis."""
+    low, high = values.min(axis=-1, keepdims=True), values.max(axis=-1, keepdims=True)
+    return ((low < values) & (values < high)).any(axis=-1)
+
+
 def stretched(values: np.ndarray) -> np.ndarray:
     """A column keeps its sign, and one with two values stays as it is."""
-    low, high = values.min(), values.max()
-    if not ((low < values) & (values < high)).any():
+    if not is_graded(values):
         return values
+    low, high = values.min(), values.max()
     moved = values + STRETCH * (values - values.mean())
     return np.clip(moved, values / 2 if low >= 0 else None, values / 2 if high <= 0 else np.inf)
 

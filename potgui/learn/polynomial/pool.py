@@ -45,7 +45,7 @@ class Pool:
         if wide:
             count = max(count, min(WIDE_NEIGHBOURS, CHEAP_CELLS // len(problem)))
         near = proposals.neighbours(rows, stems, pull, min(count, room // 2))
-        reach = proposals.WIDE_REACH if wide else proposals.USUAL_REACH
+        reach = proposals.wide_reach(rows) if wide else proposals.USUAL_REACH
         ranking = np.argsort(-of_inputs, kind="stable")
         far = proposals.far_terms(rows, ranking, pull, reach, FAR_TERMS) if len(ranking) else []
         if space.shift_of:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
@@ -11,11 +12,15 @@ import numpy as np
 
 from potgui.learn.least_squares import standardised
 from potgui.learn.polynomial.space import Monomial, Rows
+from potgui.learn.tameness import is_graded
 
 Reach = Sequence[tuple[int, int]]  # for each degree, how many of the best inputs are multiplied
 
 USUAL_REACH: Reach = ((2, 16), (3, 16), (4, 8))
 WIDE_REACH: Reach = ((2, 2000), (3, 48), (4, 20), (5, 14), (6, 12))
+# Potentials are blind to inputs with two levels, whose squares tell nothing. The wide reach then
+# takes as many inputs as these limits on the pairs of halves, and on those times the rows, allow.
+BLIND_PAIRS, BLIND_WORK = 5_000_000, 2_000_000_000
 MOST_CROSSINGS = 300
 STRIPS, FEWEST_IN_STRIP = 8, 32
 FAR_ROWS = 4096  # products of many inputs are scored on at most this many rows
@@ -25,6 +30,22 @@ def potentials(standard_squares: np.ndarray, residual: np.ndarray) -> np.ndarray
     """How each square tracks the size of the residual: high for the factors of a missing term."""
     size = standardised(np.abs(residual)).astype(standard_squares.dtype)
     return standard_squares @ size / len(residual)
+
+
+def wide_reach(rows: Rows) -> Reach:
+    inputs = rows.values[: rows.space.input_count, :FAR_ROWS]
+    if 2 * np.count_nonzero(is_graded(inputs)) >= len(inputs):
+        return WIDE_REACH
+    most = min(BLIND_PAIRS, BLIND_WORK // inputs.shape[1])
+
+    def widest(degree: int) -> int:
+        def pairs(width: int) -> int:
+            halves = degree // 2, degree - degree // 2
+            return math.prod(math.comb(width + half - 1, half) for half in halves)
+
+        return bisect(range(1, len(inputs) + 1), most, key=pairs)
+
+    return [(degree, max(width, widest(degree))) for degree, width in WIDE_REACH]
 
 
 def divisors(monomials: Sequence[Monomial]) -> list[Monomial]:
