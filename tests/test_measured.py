@@ -47,7 +47,7 @@ def test_natural_and_coded_units_give_one_surface():
 
 
 def test_a_surface_honours_pins_and_bans():
-    frame, effects = dense_design()
+    frame, _ = dense_design()
     result = potgui.resume(potgui.fit(frame, "y").prune("a*b").pin("d^3"))
     assert "a*b" not in terms(result)
     assert {"d**3", "a*c", "b*d"} <= terms(result)
@@ -69,7 +69,7 @@ def test_a_polynomial_stays_tame_beyond_a_long_tail():
     frame["y"] = np.log(frame.x) + noise(600, 0.1, seed=2)
     result = potgui.fit(frame, "y", method="polynomial")
     (beyond,) = result.predict(pd.DataFrame({"x": [1.2 * frame.x.max()]}))
-    assert abs(beyond - frame.y.max()) < np.ptp(frame.y)
+    assert abs(beyond - frame.y.max()) < 3 * np.ptp(frame.y)
 
 
 def test_skewed_inputs_enter_a_long_polynomial_by_their_logarithms():

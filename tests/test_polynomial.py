@@ -158,3 +158,9 @@ def test_a_two_level_design_gives_up_its_high_interactions():
     frame = np.sign(uniform(" ".join(f"x{i}" for i in range(1, 31)), rows=256, low=-1))
     frame["y"] = frame.eval("x3*x11*x22*x29 - x5*x17*x26 + x2*x8*x19*x30") + noise(256, 0.1)
     assert monomials(fit(frame).formula) == {"x3*x11*x22*x29", "x5*x17*x26", "x2*x8*x19*x30"}
+
+
+def test_a_term_too_faint_for_a_sample_is_found_on_all_rows():
+    frame = uniform("a b c", rows=100_000, low=-1)
+    frame["y"] = frame.eval("a + a*b + 0.005*c") + noise(len(frame), 0.1)
+    assert monomials(fit(frame).formula) == {"a", "a*b", "c"}

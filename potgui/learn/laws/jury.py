@@ -14,9 +14,11 @@ from potgui.formula.tree import (
     ONE,
     Column,
     Expr,
+    Number,
     as_power,
     column_names,
     evaluate,
+    factors,
     free_numbers,
     summands,
     walk,
@@ -89,8 +91,7 @@ class Jury:
 
     def hear_law(self, terms: Sequence[Expr], cost: float) -> None:
         """These terms, which cost so much, beside the pinned ones."""
-        # A bracket with nothing outside it is just more terms, each with its own coefficient.
-        apart = [without_coefficient(part) for term in terms for part in summands(term)]
+        apart = [without_coefficient(part) for term in terms for part in _parts(term)]
         if len(apart) > len(terms):
             cost = max(cost, expr_cost(apart))
         cost += LAW + expr_cost([*self.pinned, ONE]) - expr_cost([ONE])
@@ -187,6 +188,16 @@ class Jury:
             return model
         whole = refit(task.problem, model.terms, model.errors, task.checkpoint)
         return replace(whole, parents=model.parents)
+
+
+def _parts(term: Expr) -> tuple[Expr, ...]:
+    """A bracket with nothing outside it is just more terms, each with its own coefficient.
+
+    One that ties a curve to another part, as 1 - exp(-k t) does, has fewer constants whole.
+    """
+    parts = summands(term)
+    is_fitted = any(isinstance(f, Number) and f.free for part in parts for f in factors(part))
+    return parts if is_fitted or all(map(is_monomial, parts)) else (term,)
 
 
 def _excess(model: Model, cost: float) -> float:

@@ -12,7 +12,7 @@ from potgui.learn.polynomial.pool import Pool
 from potgui.learn.polynomial.proposals import divisors
 from potgui.learn.polynomial.selection import CHEAPER, Market
 from potgui.learn.polynomial.space import Monomial, Rows, Space
-from potgui.learn.problem import Problem
+from potgui.learn.polynomial.survey import has_more_to_show
 from potgui.learn.records import Cycle, Model, Stop
 from potgui.learn.task import Task
 
@@ -30,8 +30,13 @@ def polynomial(task: Task, inputs: Sequence[Expr] = ()) -> Iterator[Cycle]:
     problem = task.problem
     search = _Search(task, inputs or task.inputs)
     if len(problem) > 2 * SAMPLE_ROWS:
-        yield from search.cycles(problem.sample(SAMPLE_ROWS))
-    yield from search.cycles(problem)
+        sample = Rows(search.space, problem.sample(SAMPLE_ROWS))
+        for cycle in search.cycles(sample):
+            yield cycle
+        if search.is_exact or not has_more_to_show(sample, search.best, search.model):
+            yield search.ended(cycle)
+            return
+    yield from search.cycles(Rows(search.space, problem))
 
 
 class _Search:
@@ -49,11 +54,10 @@ class _Search:
         self.parents = dict(task.start.parents) if task.start else {}
         self.model = self._model(earlier=[])
 
-    def cycles(self, problem: Problem) -> Iterator[Cycle]:
+    def cycles(self, rows: Rows) -> Iterator[Cycle]:
         """Search on these rows. Only a search on all rows ends with a reason."""
-        task, space = self.task, self.space
+        task, space, problem = self.task, self.space, rows.problem
         is_sample = problem is not task.problem
-        rows = Rows(space, problem)
         total = problem.total or 1  # a sample may be constant
         floor = task.exact * total
         # Past half the rows, the best of many candidates fits noise too well to be judged.
@@ -81,18 +85,30 @@ class _Search:
                 working, stalls = pool.members(beyond), stalls + 1
 
             if stalls >= PATIENCE and not is_sample:
-                is_full = len(self.best) >= task.settings.max_terms
-                yield replace(cycle, stop=Stop.TERM_LIMIT if is_full else Stop.NO_GAIN)
+                yield self.ended(cycle)
                 return
             old = set(cycle.model.terms)
             new_terms = tuple(term for term in self.model.terms if term not in old)
             model = replace(cycle.model, parents=self.model.parents)
             yield replace(cycle, model=model, new_terms=new_terms)
-            if is_sample and (stalls >= PATIENCE or span.rss <= floor):
+            if is_sample and (stalls >= PATIENCE or span.rss <= floor or self.is_exact):
                 return
-            if self.model.unexplained <= task.exact:
-                yield replace(self._cycle(), stop=Stop.EXACT)
+            if self.is_exact:
+                yield self.ended(cycle)
                 return
+
+    @property
+    def is_exact(self) -> bool:
+        return self.model.unexplained <= self.task.exact
+
+    def ended(self, last: Cycle) -> Cycle:
+        """The final cycle. Unless no error is left, it shows the ratings of the `last`."""
+        if self.is_exact:
+            return replace(self._cycle(), stop=Stop.EXACT)
+        stop = Stop.TERM_LIMIT if len(self.best) >= self.task.settings.max_terms else Stop.NO_GAIN
+        return replace(
+            self._cycle(), potentials=last.potentials, candidates=last.candidates, stop=stop
+        )
 
     def _cycle(self) -> Cycle:
         coefficients = {feature.term: feature.coefficient for feature in self.model.features}

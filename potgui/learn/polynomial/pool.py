@@ -40,7 +40,7 @@ class Pool:
                 self.potentials[space.term(working[i])] = float(potential)
 
         room = max(MOST_CELLS // len(problem), FEWEST_CANDIDATES)
-        stems = list(dict.fromkeys([(), *working, *proposals.divisors(working)]))
+        stems = proposals.stems_of(working)
         count = NEIGHBOURS + 4 * len(working)
         if wide:
             count = max(count, min(WIDE_NEIGHBOURS, CHEAP_CELLS // len(problem)))

@@ -53,6 +53,11 @@ def divisors(monomials: Sequence[Monomial]) -> list[Monomial]:
     return list(dict.fromkeys(m[:i] + m[i + 1 :] for m in monomials for i in range(len(m))))
 
 
+def stems_of(working: Sequence[Monomial]) -> list[Monomial]:
+    """What an atom is multiplied by to make a neighbour."""
+    return list(dict.fromkeys([(), *working, *divisors(working)]))
+
+
 def neighbours(rows: Rows, stems: list[Monomial], pull: np.ndarray, count: int) -> list[Monomial]:
     """The most promising `count` of the stems times one more atom."""
     atoms = len(rows.space.atoms)

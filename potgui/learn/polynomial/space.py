@@ -25,6 +25,7 @@ FAR_FROM_ZERO = 4
 TOO_FAR = 1e4
 FEW_ROWS = 8  # with so few, chance often lets a curve beat a straight line, so it costs more
 UNWIELDY = 1.5  # a true term of high degree gains far more, and an approximation reads badly
+STRETCHED_ROWS = 20_000  # of a longer table, only every so many are stretched
 EXTRA_COST = 0.5  # between equal fits, plain inputs read better than the other atoms
 
 
@@ -134,27 +135,36 @@ class Rows:
         for row, atom, scale in zip(self.values, space.atoms, space.scales, strict=False):
             np.divide(problem.values(atom), scale, out=row)
         self.weighted = bool(np.ptp(problem.root_weights))
-        # Centred atoms only propose, for which single precision is enough and twice as fast.
-        self.centred = standardised(self.values[:-1]).astype(np.float32)
-        self.squares = np.square(self.centred)
-        self.standard_squares = standardised(self.squares)
         self._beyond: dict[Monomial, np.ndarray] = {}
-        self._stretched_atoms: dict[int, np.ndarray] = {}
-        self._cost_of_degree = np.array([self._degree_cost(degree) for degree in range(101)])
+        self._stretched: dict[int, np.ndarray] = {}
+
+    @cached_property
+    def centred(self) -> np.ndarray:
+        """Centred atoms only propose, for which single precision is enough and twice as fast."""
+        return standardised(self.values[:-1]).astype(np.float32)
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        return np.square(self.centred)
+
+    @cached_property
+    def standard_squares(self) -> np.ndarray:
+        return standardised(self.squares)
 
     def beyond(self, monomial: Monomial) -> np.ndarray:
         """Its unit column, if the rows lay a little further from their middle."""
         if monomial not in self._beyond:
-            inside = outside = self.problem.root_weights
+            some = slice(None, None, -(-len(self.problem) // STRETCHED_ROWS))
+            inside = outside = self.problem.root_weights[some]
             for place in monomial:
-                inside, outside = inside * self.values[place], outside * self._stretched(place)
+                if place not in self._stretched:
+                    self._stretched[place] = stretched(self.values[place, some])
+                inside, outside = (
+                    inside * self.values[place, some],
+                    outside * self._stretched[place],
+                )
             self._beyond[monomial] = outside / (math.sqrt(inside @ inside) + 1e-300)
         return self._beyond[monomial]
-
-    def _stretched(self, place: int) -> np.ndarray:
-        if place not in self._stretched_atoms:
-            self._stretched_atoms[place] = stretched(self.values[place])
-        return self._stretched_atoms[place]
 
     def products(self, monomials: Sequence[Monomial]) -> np.ndarray:
         """Unweighted values, a row for each monomial."""
@@ -181,6 +191,10 @@ class Rows:
         if len(self.space.atoms) > (count := self.space.input_count):
             costs += [EXTRA_COST * sum(place >= count for place in m) for m in monomials]
         return costs
+
+    @cached_property
+    def _cost_of_degree(self) -> np.ndarray:
+        return np.array([self._degree_cost(degree) for degree in range(101)])
 
     def _degree_cost(self, degree: int) -> float:
         """A term pays for its coefficient, and for being picked from all those of its degree."""

@@ -89,7 +89,7 @@ class _Chains:
         self.misfits, self.has = np.zeros(CHAINS), np.zeros_like(has)
         places = np.arange(has.shape[1])
         self.swept[:, places, places] += 1 / self.variances
-        for place in places:
+        for place in places.tolist():
             self._flip(place, has[:, place], self._changes(place))
 
     def _changes(self, place: int) -> np.ndarray:
