@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaln, entr
+from scipy.special import betaln, comb, entr
 
 from potgui.learn.surface.effects import Effects
 
@@ -54,10 +54,22 @@ def average(effects: Effects, checkpoint: Callable[[], None]) -> Average:
         states.append(np.column_stack([chains.has, chains.ratios]))
     mean = np.mean(fits[WARM_UP:], axis=(0, 1))
     # Many surfaces that are about as likely are more evidence than one: a price is a free energy.
-    visited = np.vstack(states[WARM_UP:])
-    entropy = sum(entr(np.bincount(part) / len(part)).sum() for part in visited.T)
+    has, ratios = np.split(np.vstack(states[WARM_UP:]), [len(effects.effects)], axis=1)
+    kinds = has[:, effects.is_product], has[:, ~effects.is_product]
+    entropy = sum(map(_entropy, ratios.T)) + sum(map(_joint_entropy, kinds))
     price = misfit + np.mean(prices[WARM_UP:]) - 2 * entropy
     return Average(mean[:-1], float(mean[-1]), float(price))
+
+
+def _entropy(draws: np.ndarray) -> float:
+    return float(entr(np.bincount(draws) / len(draws)).sum())
+
+
+def _joint_entropy(has: np.ndarray) -> float:
+    """The lower of two bounds: if the effects are independent, or if only their count matters."""
+    counts = has.sum(axis=1)
+    by_count = _entropy(counts) + np.log(comb(has.shape[1], counts)).mean()
+    return min(sum(map(_entropy, has.T)), float(by_count))
 
 
 def _gram(effects: Effects) -> tuple[np.ndarray, float]:

@@ -15,11 +15,11 @@ from potgui.learn.task import Task
 MOST_ROWS = 200  # with more, each real effect pays for itself in the search for sparse polynomials
 MOST_INPUTS = 60
 SPARE_ROWS = 3  # are left to estimate the error from
-WORTH = 0.3  # error variances, summed over the rows, by which a term must bring the formula nearer
+WORTH = 0.3  # error variances, summed over the rows, by which a product must bring it nearer
 RIDGE = 1e-10  # lets collinear effects be solved for, and so be recognised:
 COLLINEAR = 1e6  # one has this many times the variance that it would have alone
 STARTS = 3
-UNCONVINCING = 1.5  # about one table of pure noise in twenty-five has a lower price
+UNCONVINCING = 0.5  # about one table of pure noise in twenty-five has a lower price
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ def _coefficients(effects: Effects, choices: np.ndarray) -> np.ndarray:
 
 def _nearest(effects: Effects, mean: Average, most: int) -> np.ndarray:
     """Which effects to keep: from the best few starts, take one in or out while that helps."""
-    worth = (WORTH * mean.unexplained + RIDGE) / effects.freedom**2
+    worths = (WORTH * mean.unexplained * effects.is_product + RIDGE) / effects.freedom**2
 
     def losses(choices: np.ndarray) -> np.ndarray:
         gaps, counts = _coefficients(effects, choices) - mean.coefficients, choices.sum(axis=1)
         distances = np.vecdot(gaps @ effects.metric, gaps)
-        return np.where((counts > most) | np.isnan(distances), np.inf, distances + worth * counts)
+        return np.where((counts > most) | np.isnan(distances), np.inf, distances + choices @ worths)
 
     def descended(choice: np.ndarray) -> np.ndarray:
         while True:
