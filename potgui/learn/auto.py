@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from potgui.learn.contest import contest
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.method import LawSearch
@@ -32,6 +34,8 @@ def auto(task: Task) -> Iterator[Cycle]:
             yield replace(last, potentials=cycle.potentials, candidates=cycle.candidates, stop=None)
         cycle = search.last_cycle()
         omission = Omission(problem, places, cycle.model)
+        if not np.isfinite(problem.values(cycle.model.formula)).all():
+            break
         if omission.are_gross.any() and not _is_as_good(first.jury, search.jury):
             last = _on_all_rows(cycle, task)
     yield last

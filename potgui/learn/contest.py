@@ -10,7 +10,7 @@ import numpy as np
 
 from potgui.formula.algebra import is_monomial
 from potgui.formula.tree import Call, Expr
-from potgui.learn.laws.method import GUIDE_TERMS, LawSearch
+from potgui.learn.laws.method import GUIDE_TERMS, ROUGH, SHORT_TABLE, LawSearch
 from potgui.learn.laws.weighting import weighted_for
 from potgui.learn.least_squares import standardised
 from potgui.learn.polynomial import polynomial
@@ -19,8 +19,8 @@ from potgui.learn.surface import surface
 
 QUICK_CYCLES = 2  # of the law search, before a long polynomial is finished
 LOG_ROWS = 100  # with fewer, new rows may well hold a zero that these lack
-DECADE = 10
-LESS_SKEWED = 0.1
+DECADE = 10  # over a narrower range, a logarithm is too like a short polynomial
+LESS_SKEWED = 0.1  # a smaller fall in skewness is chance
 
 
 def contest(search: LawSearch) -> Iterator[Cycle]:
@@ -63,6 +63,8 @@ def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:
 
 
 def _hear_surface(search: LawSearch, errors: str) -> None:
+    if len(search.task.problem) >= SHORT_TABLE and search.guide.unexplained < ROUGH:
+        return  # so many rows and so little noise leave no doubt about any term that matters
     task = replace(search.task, problem=weighted_for(search.task.problem, errors))
     if found := surface(task, search.jury.pinned):
         search.jury.hear_surface(found.terms, found.cost)

@@ -41,6 +41,8 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
     problem, model = result.problem, result.model
     if len(problem) > MOST_ROWS and not _has_large_error(result):
         return result.places
+    if search.jury.is_exact and result.fit.leverages.max() < ALONE:
+        return result.places
 
     def refits(last: Omission) -> Iterator[Omission | None]:
         return map(last.also, _large_errors(last.fit))
@@ -68,7 +70,8 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
             return opinion.places
     if is_law and result.fit.leverages.max() > ALONE and len(result.places) < MOST_OUTLIERS:
         places = (*result.places, int(result.kept[result.fit.leverages.argmax()]))
-        if len(problem) < SHORT_TABLE or is_needed(places):
+        same = omitting(problem, places, model.terms, model.errors)
+        if same and (len(problem) < SHORT_TABLE or not _is_supported(same.model)):
             return places
     return result.places
 
