@@ -60,8 +60,8 @@ class Omission:
 
     @cached_property
     @np.errstate(all="ignore")
-    def are_gross(self) -> np.ndarray:
-        """For each omitted row, whether the others rule its value out."""
+    def deviations(self) -> np.ndarray:
+        """The error of each omitted row, in the standard deviations that the others expect."""
         fit, problem, places = self.fit, self.problem, list(self.places)
         predicted = problem.only(np.array(places)).values(self.model.formula)
         # The fit's weights are the problem's own, scaled to the rows that are left.
@@ -71,9 +71,12 @@ class Omission:
         roots = weights / fit.spreads(predicted)
         unsure = fit.variances({name: x[places] for name, x in problem.columns.items()}, roots)
         variances = self.variance * (1 + unsure)
-        deviations = np.abs(problem.y[places] - predicted) * roots / np.sqrt(variances)
-        chance = -special.stdtrit(fit.freedom, FALSE_ALARMS / 2 / len(problem))
-        return (deviations > max(GROSS, chance)) & (fit.freedom >= LEAST_FREEDOM)
+        return np.abs(problem.y[places] - predicted) * roots / np.sqrt(variances)
+
+    @property
+    def are_gross(self) -> np.ndarray:
+        chance = -special.stdtrit(self.fit.freedom, FALSE_ALARMS / 2 / len(self.problem))
+        return (self.deviations > max(GROSS, chance)) & (self.fit.freedom >= LEAST_FREEDOM)
 
 
 def omitting(

@@ -19,6 +19,7 @@ from potgui.learn.laws.jury import MOST_ROWS
 from potgui.learn.laws.method import LawSearch
 from potgui.learn.linearised import Linearised
 from potgui.learn.outliers import (
+    GROSS,
     MOST_OUTLIERS,
     SHORT_TABLE,
     Omission,
@@ -33,6 +34,7 @@ from potgui.learn.records import Model
 HIGH_LEVERAGE, LARGE_SHARE = 0.5, 0.05
 ALONE = 0.98  # a row of this leverage has a constant to itself
 AS_WELL = 3.0  # times the scatter of the result, which has bent to the noise as well
+APART = 4.0  # times the largest error of the other rows
 SUPPORTED = 4  # standard errors between a constant and zero
 
 
@@ -65,7 +67,7 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
         fits = filter(None, (omitting(problem, result.places, t, model.errors) for t in rivals))
         opinions += [set_aside(rival, refits) for rival in fits]
     is_law = not all(map(is_monomial, model.terms))
-    for opinion in sorted(filter(None, opinions), key=lambda one: one.scatter):
+    for opinion in sorted(filter(_stands_out, filter(None, opinions)), key=lambda one: one.scatter):
         if opinion.scatter < AS_WELL * result.scatter or (is_law and is_needed(opinion.places)):
             return opinion.places
     if is_law and result.fit.leverages.max() > ALONE and len(result.places) < MOST_OUTLIERS:
@@ -74,6 +76,12 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
         if same and (len(problem) < SHORT_TABLE or not _is_supported(same.model)):
             return places
     return result.places
+
+
+def _stands_out(omission: Omission) -> bool:
+    """Errors that trail off row by row are an approximation's, and no mistakes."""
+    worst_kept = np.abs(omission.fit.studentised).max()
+    return bool(worst_kept < GROSS or omission.deviations.max() > APART * worst_kept)
 
 
 def _has_large_error(result: Omission) -> bool:
