@@ -97,6 +97,7 @@ def without(problem: Problem, places: tuple[int, ...]) -> Problem:
     return problem.only(np.delete(np.arange(len(problem)), places)) if places else problem
 
 
+@np.errstate(all="ignore")
 def gross_outliers(problem: Problem, model: Model) -> np.ndarray:
     """The places in the problem of the rows that this formula, fitted to the others, rules out."""
 

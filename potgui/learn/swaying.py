@@ -9,10 +9,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial
 from potgui.formula.tree import ONE, free_numbers
 from potgui.learn.laws.jury import MOST_ROWS
@@ -38,6 +40,7 @@ APART = 4.0  # times the largest error of the other rows
 SUPPORTED = 4  # standard errors between a constant and zero
 
 
+@np.errstate(all="ignore")
 def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
     """The places of the rows that `result` omits, and of any more. `search` has found it."""
     problem, model = result.problem, result.model
@@ -54,8 +57,9 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
         for same in filter(None, map(last.also, suspects)):
             yield same
             if len(problem) < SHORT_TABLE or not _is_supported(same.model):
-                *_, end = polynomial(replace(search.task, problem=same.fit.problem, start=None))
-                yield replace(same, model=end.model)
+                with suppress(PotguiError):  # its coefficients may be beyond a float
+                    *_, end = polynomial(replace(search.task, problem=same.fit.problem, start=None))
+                    yield replace(same, model=end.model)
 
     def is_needed(places: tuple[int, ...]) -> bool:
         same = omitting(problem, places, model.terms, model.errors)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from potgui.formula.tree import ONE, Expr
 from potgui.learn.least_squares import fit_terms
 from potgui.learn.polynomial.pool import Pool
@@ -150,6 +152,7 @@ class _Search:
         self._record_parents(monomials, earlier)
         return replace(model, parents=dict(self.parents))
 
+    @np.errstate(all="ignore")  # a coefficient beyond a float is refused with a message
     def _fitted(self, monomials: list[Monomial]) -> Model:
         ordered = sorted(set(monomials), key=lambda monomial: (len(monomial), monomial))
         return fit_terms(self.task.problem, [self.space.term(monomial) for monomial in ordered])
