@@ -25,8 +25,8 @@ FAR_FROM_ZERO = 4
 TOO_FAR = 1e4
 FEW_ROWS = 8  # with so few, chance often lets a curve beat a straight line, so it costs more
 # A true term of high degree gains far more than this, and an approximation reads badly. It is paid
-# for each thousand rows, since an approximation's gain grows with them.
-UNWIELDY, MOST_THOUSANDS = 1.5, 8
+# several times in a long table, where approximations gain more and stray rows lie further out.
+UNWIELDY, MOST_TIMES = 1.5, 12
 STRETCHED_ROWS = 20_000  # of a longer table, only every so many are stretched
 EXTRA_COST = 0.5  # between equal fits, plain inputs read better than the other atoms
 
@@ -203,8 +203,8 @@ class Rows:
         coefficient = 1.5 * math.log(len(self.problem))
         rivals = math.comb(max(self.space.input_count, 1) + degree - 1, degree)
         curvature = max(degree - 1, 0) * FEW_ROWS / len(self.problem)
-        thousands = min(max(len(self.problem) / 1000, 1), MOST_THOUSANDS)
-        unwieldy = UNWIELDY * thousands * max(degree - 2, 0) ** 2
+        length = min(max(len(self.problem) / 1000, 1) ** 2, MOST_TIMES)
+        unwieldy = UNWIELDY * length * max(degree - 2, 0) ** 2
         return coefficient + 2 * math.log(rivals) + degree + curvature + unwieldy
 
 
