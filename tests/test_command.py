@@ -71,3 +71,8 @@ def test_progress_shows_on_a_terminal_only(monkeypatch, is_terminal):
 def test_a_missing_library_is_named_with_its_package():
     with pytest.raises(potgui.PotguiError, match=r"libabsent.so.9[\s\S]*apt-get install absent9\n"):
         libraries.require({"libabsent.so.9": "absent9"})
+
+
+def test_the_window_starts_without_pandas_and_scipy():
+    code = "import sys, potgui.gui.application; print({'pandas', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -123,3 +123,11 @@ def test_a_steep_end_or_a_sharp_peak_is_no_outlier(formula):
     result = potgui.fit(frame.assign(y=truth + noise(40, 0.005 * truth.std())), "y")
     assert result.r_squared > 0.9999
     assert not named(result)
+
+
+def test_a_wave_in_step_with_the_standards_does_not_swing_between_them():
+    standards = np.repeat(np.arange(10) * 110.0, 4) + noise(40, 3, seed=3)
+    drift = 120 * np.sin(np.pi * standards / 110) ** 2  # tiny at the standards, and only there
+    frame = pd.DataFrame({"x": standards, "y": standards - drift + noise(40, 0.2)})
+    between = pd.DataFrame({"x": np.arange(9) * 110.0 + 55})
+    np.testing.assert_allclose(potgui.fit(frame, "y").predict(between), between.x, atol=10)

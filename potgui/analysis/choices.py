@@ -106,7 +106,8 @@ class _Shelf:
     def stock(self) -> None:
         result, terms = self.result, self.result.model.terms
         for cycle in result.cycles:
-            self.add(cycle.model.terms)
+            for rival in (cycle.model.terms, *cycle.rivals):
+                self.add(rival)
         # The best of countless curves always fits some noise, so only products are added.
         rated = (list(cycle.candidates) for cycle in reversed(result.cycles))
         rivals = next((r for r in rated if r and all(map(is_monomial, r))), [])[:RIVALS]

@@ -163,6 +163,7 @@ CALIBRATION = Experiment(
     Recipe(
         "0.021 + 0.047*concentration",
         noise=0.02,
+        seed=1,
         target="absorbance",
         units={"concentration": "mg/L"},
     ),

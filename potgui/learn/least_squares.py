@@ -78,6 +78,7 @@ def weighted_columns(problem: Problem, terms: Sequence[Expr]) -> tuple[np.ndarra
     return columns, scales
 
 
+@np.errstate(over="ignore", invalid="ignore")  # what overflows is refused below
 def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
     """The least-squares model. A term that the earlier ones already make up is spent."""
     columns, scales = weighted_columns(problem, terms)
@@ -110,7 +111,7 @@ def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
 def shown_digits(effects: np.ndarray, rss: float, problem: Problem) -> np.ndarray:
     """Enough that rounding constants with these effects moves the fit far less than its error."""
     visible = math.sqrt(max(rss, 1e-6 * problem.total))
-    return np.clip(np.ceil(np.log10(np.fmax(effects / visible, 1))) + 2, 4, 15).astype(int)
+    return np.clip(np.ceil(np.log10(np.fmax(effects / visible, 1))) + 2, 3, 15).astype(int)
 
 
 def standardised(rows: np.ndarray) -> np.ndarray:

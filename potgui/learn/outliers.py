@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import special
 
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
+from potgui.lazy import special
 from potgui.learn.laws.refit import refit
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem

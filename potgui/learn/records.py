@@ -73,6 +73,7 @@ class Cycle:
     potentials: Ratings = field(default_factory=dict)
     candidates: Ratings = field(default_factory=dict)  # best first, by the score that chose
     new_terms: tuple[Expr, ...] = ()
+    rivals: tuple[tuple[Expr, ...], ...] = ()  # the terms of the runners-up, in the last cycle
     stop: Stop | None = None
     number: int = 0
     method: str = ""

@@ -1,6 +1,7 @@
-"""Whether a formula can be trusted a little outside its rows, where new rows often lie.
+"""Whether a formula can be trusted between its rows and a little outside, where new rows lie.
 
-Terms that cancel, or that rest on a few far rows, fit well and make predictions there unsure.
+Terms that cancel, that rest on a few far rows, or that vanish at the rows as a wave in step with
+them does, fit well and make predictions there unsure.
 """
 
 from __future__ import annotations
@@ -10,6 +11,7 @@ import math
 import numpy as np
 
 STRETCH = 0.25  # the rows are moved so much further from their middle
+GOLDEN = (math.sqrt(5) - 1) / 2
 TAME = 3.0  # error variances that each constant may add to the predictions there, in all
 
 
@@ -28,6 +30,15 @@ def stretched(values: np.ndarray) -> np.ndarray:
     return np.clip(moved, values / 2 if low >= 0 else None, values / 2 if high <= 0 else np.inf)
 
 
+def between(values: np.ndarray) -> np.ndarray:
+    """Each moved some of the way to the next higher one, by shares that no wave keeps step with."""
+    if not is_graded(values):
+        return values
+    levels, places = np.unique(values, return_inverse=True)
+    shares = 0.2 + 0.6 * (np.arange(len(values)) * GOLDEN % 1)
+    return values + shares * np.diff(levels, append=levels[-1])[places]
+
+
 def wildness(variance: float, constants: int, rows: int) -> float:
-    """What a price gains if the stretched rows' predictions have this many error variances."""
+    """What a price gains if the moved rows' predictions have this many error variances."""
     return rows * math.log1p(max(variance - TAME * constants, 0) / rows)

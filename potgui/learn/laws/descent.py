@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Protocol, Self, TypeVar
 
 import numpy as np
-from scipy.linalg.lapack import dposv, dpotrs
+
+from potgui.lazy import linalg
 
 # Each function's derivative, from its argument and its value.
 SLOPES: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
@@ -61,14 +62,16 @@ def descend(point: P, steps: int, enough: float, floor: float = 0.0) -> P:
             lengths = gram.diagonal() + 1e-300
             least = lengths * LEAST_DAMPING
             lengths[: point.linear] = 0
-        triangle, step, failed = dposv(gram + np.diag(least + damping * lengths), pull)
+        triangle, step, failed = linalg.lapack.dposv(
+            gram + np.diag(least + damping * lengths), pull
+        )
         trial = point if failed else point.moved(step)
         if not failed and point.rss <= trial.rss < np.inf:
             if step @ pull < enough * point.rss:
                 break
             # The valley may bend: take out what the straight step did beyond its prediction.
             bend = trial.residual - point.residual + step @ slopes
-            trial = point.moved(step + dpotrs(triangle, slopes @ bend)[0])
+            trial = point.moved(step + linalg.lapack.dpotrs(triangle, slopes @ bend)[0])
         gain = 1 - trial.rss / point.rss
         fresh = gain > 0
         # A step that halves the error is free, so that a fit that is becoming exact gets there.
@@ -84,4 +87,4 @@ def descend(point: P, steps: int, enough: float, floor: float = 0.0) -> P:
 
 def _promise(gram: np.ndarray, least: np.ndarray, pull: np.ndarray) -> float:
     """The error that an undamped step would remove, if the model were linear."""
-    return dposv(gram + np.diag(least), pull)[1] @ pull
+    return linalg.lapack.dposv(gram + np.diag(least), pull)[1] @ pull

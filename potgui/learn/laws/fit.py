@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
+from potgui.lazy import linalg
 from potgui.learn.laws.cost import EXPONENT, is_plain
 from potgui.learn.laws.descent import LEAST_DAMPING, SLOPES, descend
 from potgui.learn.laws.rows import Rows
@@ -150,7 +150,7 @@ class Fit:
         self.linear = len(columns)
         gram = columns @ columns.T
         gram.flat[:: self.linear + 1] *= 1 + LEAST_DAMPING
-        _, solution, failed = dposv(gram, columns @ rows.y)
+        _, solution, failed = linalg.lapack.dposv(gram, columns @ rows.y)
         self.residual = rows.y - solution @ columns
         rss = float(self.residual @ self.residual)
         self.rss = rss if rss < math.inf and not failed else math.inf

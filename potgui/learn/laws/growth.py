@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
 
+from potgui.lazy import linalg
 from potgui.learn.laws.fit import Fit, fit
 from potgui.learn.laws.pieces import BEND, DECAY, OWN, POWER, WAVE, Pieces, own_pieces
 from potgui.learn.laws.rewrites import typical

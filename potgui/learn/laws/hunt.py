@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from weakref import proxy
 
 from potgui.formula.tree import Expr, add, free_numbers
 from potgui.learn.laws.cost import (
@@ -62,7 +64,8 @@ class Hunt:
         self.courts = {kind: self._rows(weighted_for(self.settling, kind)) for kind in jury.errors}
         few = sample(self.settling, plan.rows, plan.atoms, plan.variant)
         self.rows = self._rows(reweighted(few, blended(few.y, plan.blend)))
-        self.pool = Pool(self.rows, self._allows, plan.variant)
+        # With no cycle of references, a pool's memory is freed as soon as its hunt is over.
+        self.pool = Pool(self.rows, partial(Hunt._allows, proxy(self)), plan.variant)
         self.heard: set[Hashable] = set()
         self.best: Contender | None = None
         self.pool.sow([*first_shapes(self.rows), *filter(None, map(self._shape, known))])

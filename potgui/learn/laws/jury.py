@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,7 +31,7 @@ from potgui.learn.laws.weighting import misfit
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
-from potgui.learn.tameness import stretched, wildness
+from potgui.learn.tameness import between, stretched, wildness
 from potgui.learn.task import Task
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
@@ -99,16 +99,18 @@ class Jury:
             looseness = min(verdict.model.unexplained / LOOSE, 1)
             price = verdict.price + UNWIELDY * _excess(verdict.model, cost) * looseness
             if price < self.leader.price:
-                price += self._wildness(verdict.model) * looseness
+                price += self._wildness(verdict.model, stretched) * looseness
+                if not self._is_exact(verdict.model):
+                    price += self._wildness(verdict.model, between)
             if price < self.leader.price:
                 self.leader = replace(verdict, price=price)
 
-    def _wildness(self, model: Model) -> float:
+    def _wildness(self, model: Model, moved: Callable[[np.ndarray], np.ndarray]) -> float:
         problem = self.problem
         fit = Linearised(problem, model.free_formula, model.errors)
         beyond = {name: problem.columns[name] for name in column_names(model.formula)}
         graded = (node.name for node in inputs_of(model.terms) if isinstance(node, Column))
-        beyond |= {name: stretched(beyond[name]) for name in graded}
+        beyond |= {name: moved(beyond[name]) for name in graded}
         predicted = evaluate(model.formula, beyond, len(problem))
         variance = fit.variances(beyond, problem.root_weights / fit.spreads(predicted)).sum()
         if not np.isfinite(variance + predicted).all():

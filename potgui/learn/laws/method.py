@@ -21,6 +21,7 @@ from potgui.learn.records import Cycle, Model, Steering, Stop
 from potgui.learn.task import Task
 
 GUIDE_TERMS = 20  # a polynomial of so many terms shows which inputs matter
+RIVALS = 2  # of each level of cost are kept, as alternatives
 CYCLE_WORK = 150_000
 # The work of each round in a pass. Between rounds, rows, weights and inputs are chosen anew.
 ROUNDS = (300_000, 900_000, 2_200_000, 2_000_000)
@@ -186,7 +187,8 @@ class LawSearch:
             self.hunt.finish()
         model = self.jury.final()
         stop = Stop.EXACT if model.unexplained <= self.task.exact else Stop.NO_GAIN
-        return replace(self.cycle(model), stop=stop)
+        rivals = filter(None, map(tuple, self.hunt.elite(RIVALS))) if self.hunt else ()
+        return replace(self.cycle(model), rivals=tuple(rivals), stop=stop)
 
 
 def _is_sparse(model: Model) -> bool:

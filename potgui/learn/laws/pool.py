@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from weakref import proxy
 
 import numpy as np
 
@@ -110,7 +111,7 @@ class Pool:
         self.spent[most] += meter.work - before
 
     def _visit(self, entry: Entry) -> None:
-        entry.moves = entry.moves or self._moves(entry)
+        entry.moves = entry.moves or Pool._moves(proxy(self), proxy(entry))  # no cycle
         shapes = _taken(entry.moves, BATCH)
         entry.visits += 1 if shapes else math.inf
         for shape in shapes:

@@ -24,7 +24,13 @@ from potgui.formula.tree import (
 )
 from potgui.learn.laws.descent import SLOPES, descend
 from potgui.learn.laws.weighting import reweighted, sizes
-from potgui.learn.least_squares import NEAT_DIGITS, ROUNDING_ALLOWANCE, fit_terms, regress
+from potgui.learn.least_squares import (
+    NEAT_DIGITS,
+    ROUNDING_ALLOWANCE,
+    fit_terms,
+    regress,
+    shown_digits,
+)
 from potgui.learn.problem import Problem, power_of_two
 from potgui.learn.records import Model
 
@@ -94,10 +100,8 @@ def _described(point: _Point) -> Model:
     errors = np.full(len(slopes), np.inf)
     errors[fit.kept] = np.sqrt(fit.variances * (point.rss / freedom if freedom > 0 else np.nan))
     errors /= scales
-    # Rounding a constant should move the fit by far less than its error.
     effects = np.abs(point.values) * (scales * np.linalg.norm(slopes, axis=1))[point.linear :]
-    visible = math.sqrt(max(point.rss, 1e-6 * problem.total))
-    digits = np.clip(np.ceil(np.log10(np.maximum(effects / visible, 1))) + 2, 4, 15)
+    digits = shown_digits(effects, point.rss, problem)
     terms = point.constants.terms(point.values, errors[point.linear :], digits)
     model = fit_terms(problem, terms)
     of_term = dict(zip(terms, (errors[: point.linear] / point.scales).tolist(), strict=True))

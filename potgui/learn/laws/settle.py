@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
+from potgui.lazy import linalg
 from potgui.learn.laws import cost as costs
 from potgui.learn.laws.fit import STEPS, Fit, fit
 from potgui.learn.laws.rewrites import SHORTER, exchanged, rewritten
@@ -99,7 +99,7 @@ def _simpler(fitted: Fit, trust: float) -> list[Move]:
     gram = slopes @ slopes.T
     lengths = np.sqrt(gram.diagonal()) + 1e-150
     unit = gram / lengths / lengths[:, None] + RIDGE * np.eye(len(gram))
-    _, inverse, failed = dposv(unit, np.eye(len(gram)))
+    _, inverse, failed = linalg.lapack.dposv(unit, np.eye(len(gram)))
     if failed:
         return []
     covariance = inverse / lengths / lengths[:, None]

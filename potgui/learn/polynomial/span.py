@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+
+from potgui.lazy import linalg
 
 # A unit column with less of its squared length off the model than this is lost in rounding.
 INDEPENDENT = 1e-13

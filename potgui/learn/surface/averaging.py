@@ -12,8 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaln, comb, entr
 
+from potgui.lazy import special
 from potgui.learn.surface.effects import Effects
 
 CHAINS = 32
@@ -62,13 +62,13 @@ def average(effects: Effects, checkpoint: Callable[[], None]) -> Average:
 
 
 def _entropy(draws: np.ndarray) -> float:
-    return float(entr(np.bincount(draws) / len(draws)).sum())
+    return float(special.entr(np.bincount(draws) / len(draws)).sum())
 
 
 def _joint_entropy(has: np.ndarray) -> float:
     """The lower of two bounds: if the effects are independent, or if only their count matters."""
     counts = has.sum(axis=1)
-    by_count = _entropy(counts) + np.log(comb(has.shape[1], counts)).mean()
+    by_count = _entropy(counts) + np.log(special.comb(has.shape[1], counts)).mean()
     return min(sum(map(_entropy, has.T)), float(by_count))
 
 
@@ -148,5 +148,5 @@ class _Chains:
         is_product = self.effects.is_product
         for kind, odds in (~is_product, SLOPE_ODDS), (is_product, PRODUCT_ODDS):
             count = self.has[:, kind].sum(axis=1)
-            prior += betaln(count + odds, kind.sum() - count + 1) - betaln(odds, 1)
+            prior += special.betaln(count + odds, kind.sum() - count + 1) - special.betaln(odds, 1)
         return self.misfits - 2 * prior
