@@ -71,7 +71,7 @@ class Desk:
         next(one for one in buttons if one.isVisible() and one.text() == text).click()
 
     def turn_to(self, tab: str, page: str | None = None) -> float:
-        tabs = self.window.tabs
+        tabs = self.window.area.tabs
 
         def turn() -> None:
             tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(tab))

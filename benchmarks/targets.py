@@ -68,7 +68,7 @@ def _large_fits(seed: int) -> Rows:
 
 
 def _in_the_window(desk: Desk, seed: int) -> Rows:
-    document, view = desk.document, desk.window.formula.view
+    document, view = desk.document, desk.window.area.formula.view
 
     def show(rows: int, columns: int, draw: int = 0, **formula: str) -> None:
         data = Dataset.of(synthesize(recipe(rows, columns, seed + draw, **formula)))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from potgui.data.dataset import Dataset
 from potgui.data.reading import read_text
@@ -15,6 +14,7 @@ from potgui.data.roles import Role
 from potgui.data.synthesis import Recipe, synthesize
 from potgui.data.table import Table
 from potgui.formula.tree import evaluate
+from potgui.lazy import pd
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,7 @@ def show_dots(layer: pg.PlotDataItem, x: np.ndarray, y: np.ndarray) -> None:
     colour, is_few = theme.accent(), len(x) < 100
     colour.setAlphaF(0.85 if is_few else 0.5)
     size = 8 if is_few else 5
+    layer.setDynamicRangeLimit(None)  # or they are all set again whenever the range changes
     layer.setData(x, y, symbol="o", symbolPen=None, symbolBrush=colour, symbolSize=size)
 
 

@@ -112,7 +112,8 @@ class FormulaPanel(Panel):
         self.facts.setVisible(result is not None)
         self._show_verdict()
         self.latest.setVisible(document.viewed_cycle is not None)
-        self.remark.say(workspace.remark if result and not document.viewed_cycle else "")
+        self.remark.setVisible(result is not None)  # even if empty, so that a prune moves nothing
+        self.remark.setText("" if document.viewed_cycle else workspace.remark)
         self.refit.setVisible(bool(result and result.typed and workspace.is_stale))
         self.state.say(self._state())
         truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtWidgets import QMainWindow, QSplitter
 
 MOST_RECENT = 10
 
@@ -27,12 +27,10 @@ class Memory:
     def forget_recent(self) -> None:
         self._settings.remove("recent")
 
-    def save_layout(self, window: QMainWindow, panels: QSplitter) -> None:
-        self._settings.setValue("window", window.saveGeometry())
-        self._settings.setValue("panels", panels.saveState())
+    def keep(self, part: str, layout: QByteArray) -> None:
+        self._settings.setValue(part, layout)
         self._settings.sync()
 
-    def restore_layout(self, window: QMainWindow, panels: QSplitter) -> None:
-        for name, restore in (("window", window.restoreGeometry), ("panels", panels.restoreState)):
-            if isinstance(state := self._settings.value(name), QByteArray):
-                restore(state)
+    def restore(self, part: str, apply: Callable[[QByteArray], object]) -> None:
+        if isinstance(layout := self._settings.value(part), QByteArray):
+            apply(layout)

@@ -63,7 +63,7 @@ class Driver:
 
     def page(self, tab, title):
         """The page of that title, once it shows what the checks have found."""
-        tabs = self.window.tabs
+        tabs = self.window.area.tabs
         tabs.setCurrentIndex([tabs.tabText(i) for i in range(tabs.count())].index(tab))
         self.press(title)
         self.bot.waitUntil(lambda: self.document.checks.current is not None, timeout=30_000)
@@ -83,7 +83,7 @@ class Driver:
         self.bot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
 
     def select_term(self, label):
-        tree = self.window.terms.tree
+        tree = self.window.area.terms.tree
         if not tree.findItems(label, Qt.MatchFlag.MatchRecursive):
             for _ in range(8):  # parts are made as their terms are opened
                 for item in [place.value() for place in QTreeWidgetItemIterator(tree)]:
@@ -111,11 +111,11 @@ class Driver:
 
     @property
     def formula(self):
-        return self.window.formula.view.accessibleName()
+        return self.window.area.formula.view.accessibleName()
 
     @property
     def terms(self):
-        tree = self.window.terms.tree
+        tree = self.window.area.terms.tree
         return [tree.topLevelItem(i).text(0) for i in range(tree.topLevelItemCount())]
 
     @property

@@ -19,32 +19,32 @@ Index;T (°C);rate [mol/s]
 
 
 def click_cell(user, row, column):
-    tab = user.window.data_tab
-    user.window.tabs.setCurrentWidget(tab)
+    tab = user.window.area.data_tab
+    user.window.area.tabs.setCurrentWidget(tab)
     user.click_item(tab.view, tab.model.index(row, column))
     return tab
 
 
 def give_role(user, name, role):
-    view = user.window.columns.list
+    view = user.window.area.columns.list
     user.click_item(view, view.indexFromItem(view.findItems(name, Qt.MatchFlag.MatchExactly)[0], 1))
-    (menu,) = [menu for menu in user.window.columns.findChildren(QMenu) if menu.isVisible()]
+    (menu,) = [menu for menu in user.window.area.columns.findChildren(QMenu) if menu.isVisible()]
     next(action for action in menu.actions() if action.text() == role).trigger()
     menu.close()
 
 
 def test_a_messy_file_goes_from_drop_to_formula_with_units(user):
     user.open(MESSY)
-    tab = user.window.data_tab
+    tab = user.window.area.data_tab
     assert "semicolons" in tab.summary.text()
     assert tab.model.index(2, 1).data() == "<0,05"
     assert (tab.model.profile(1).extent, tab.model.profile(1).gaps) == ("20.5 to 68", 1)
-    assert user.window.columns.list.topLevelItem(0).text(1).startswith("ignored")
+    assert user.window.area.columns.list.topLevelItem(0).text(1).startswith("ignored")
     user.press("Fit")
     assert user.formula == "rate = 1 + 2·T"
     assert "5 rows used, 1 with gaps left out" in user.status
-    assert "rate in mol/s, T in °C" in user.window.formula.legend.text()
-    assert "(mol/s)" in user.window.search_tab.agreement.canvas.getAxis("bottom").labelText
+    assert "rate in mol/s, T in °C" in user.window.area.formula.legend.text()
+    assert "(mol/s)" in user.window.area.search_tab.agreement.canvas.getAxis("bottom").labelText
 
 
 def test_a_doubt_is_asked_in_place(user):
@@ -69,7 +69,7 @@ def test_a_sentinel_becomes_a_gap_in_one_click(user):
 def test_overriding_the_reading(user):
     user.open(MESSY)
     user.press("Raw lines")
-    reading = user.window.data_tab.reading
+    reading = user.window.area.data_tab.reading
     assert "1 │ Reactor 4" in reading.raw.toPlainText()
     user.type(reading.spins["last_row"], "6")
     assert "3 rows used" in user.status
@@ -87,7 +87,7 @@ def test_cell_name_and_unit_edits_can_be_undone_and_leave_the_file(user):
     user.type(tab.unit, "K")
     user.press("Fit")
     assert user.formula == "rate = 1 + 2·heat"
-    assert "heat in K" in user.window.formula.legend.text()
+    assert "heat in K" in user.window.area.formula.legend.text()
     for _ in range(4):
         user.press("Undo")
     assert user.document.data.table is user.document.data.source
@@ -105,7 +105,7 @@ def test_a_prune_follows_a_rename(user):
 
 def test_a_derived_column_with_completion(user):
     user.open(table("3/a", 1, 9).rename(columns={"a": "path length"}))
-    tab = user.window.data_tab
+    tab = user.window.area.data_tab
     user.press("New column…")
     user.bot.keyClicks(tab.new_name, "u")
     tab.new_formula.line.setFocus()
@@ -124,7 +124,7 @@ def test_excluding_rows_in_the_table_and_on_a_plot(user):
     user.open(frame)
     click_cell(user, 9, 0)
     user.press("Exclude rows")
-    user.choose(user.window.settings.method, "Polynomial")
+    user.choose(user.window.area.settings.method, "Polynomial")
     user.press("Fit")
     page, predicted = user.page("Trust", "Errors"), user.document.result.predict(frame)[4]
     user.click_at(page.errors, predicted, 50 - predicted)
@@ -150,7 +150,7 @@ def test_roles_survive_a_reload(user):
 
 def test_choosing_another_target(user):
     user.open(table("2*a"))
-    user.choose(user.window.columns.target, "a")
+    user.choose(user.window.area.columns.target, "a")
     user.press("Fit")
     assert user.formula == "a = 0.5·y"
 
@@ -165,7 +165,7 @@ def test_paste_sheets_and_stacked_files(user):
         table("2*a").to_excel(book, sheet_name="first", index=False)
         table("7*b").to_excel(book, sheet_name="second", index=False)
     user.drop(user.folder / "book.xlsx")
-    user.choose(user.window.data_tab.sheet, "second")
+    user.choose(user.window.area.data_tab.sheet, "second")
     user.press("Fit")
     assert user.formula == "y = 7·b"
 

@@ -24,7 +24,7 @@ def test_the_examples_come_out_in_textbook_form(user, example, form):
     user.wait()
     user.press("Fit")
     assert re.fullmatch(form, user.formula)
-    assert ("relative errors" in user.window.formula.legend.text()) == example.recipe.relative
+    assert ("relative errors" in user.window.area.formula.legend.text()) == example.recipe.relative
 
 
 def test_pruning_a_factor_of_a_law_and_undoing_it(user):
@@ -41,7 +41,7 @@ def test_unticked_functions_are_not_used_and_a_search_can_go_longer(user):
     user.open(table("exp(-2*x)", 0, 2, noise=0.05, rows=40))
     user.press("Advanced")
     user.press("exp")
-    user.window.settings.spins["max_size"].setValue(5)
+    user.window.area.settings.spins["max_size"].setValue(5)
     user.press("Fit")
     assert "exp" not in user.formula
     before = user.document.result
@@ -54,10 +54,10 @@ def test_unticked_functions_are_not_used_and_a_search_can_go_longer(user):
 def test_my_formula_from_the_pick_list_beside_the_found_one(user):
     frame = table("5e6*exp(-4000/(T + 273.15))", 10, 90).rename(columns={"T": "T (°C)"})
     user.open(frame)
-    user.choose(user.window.settings.method, "Polynomial")
+    user.choose(user.window.area.settings.method, "Polynomial")
     user.press("Fit")
-    found, tab = user.formula, user.window.model_tab
-    user.window.tabs.setCurrentWidget(tab)
+    found, tab = user.formula, user.window.area.model_tab
+    user.window.area.tabs.setCurrentWidget(tab)
     user.choose(tab.usual, "Arrhenius")
     assert tab.names.text() == "Columns: T. Constants: A, Ea."
     user.press("Fit my formula")
@@ -76,9 +76,9 @@ def test_my_formula_from_the_pick_list_beside_the_found_one(user):
 
 def test_searching_on_from_my_formula(user):
     user.open(table("2*exp(-x) + z", 0, 3))
-    user.window.tabs.setCurrentWidget(user.window.model_tab)
-    user.type(user.window.model_tab.formula.line, "a*b*exp(-k*x)")
-    assert "cannot tell a and b apart" in user.window.model_tab.warning.text()
+    user.window.area.tabs.setCurrentWidget(user.window.area.model_tab)
+    user.type(user.window.area.model_tab.formula.line, "a*b*exp(-k*x)")
+    assert "cannot tell a and b apart" in user.window.area.model_tab.warning.text()
     user.press("Search from it")
     assert user.document.result.stop == "exact"
 
@@ -87,8 +87,8 @@ def test_a_prune_outlives_my_formula(user):
     user.fitted(table("2*a + 3*b"))
     user.select_term("b")
     user.press("Prune with all that contains it")
-    user.window.tabs.setCurrentWidget(user.window.model_tab)
-    user.type(user.window.model_tab.formula.line, "y = k*a")
+    user.window.area.tabs.setCurrentWidget(user.window.area.model_tab)
+    user.type(user.window.area.model_tab.formula.line, "y = k*a")
     user.press("Search from it")
     assert "b" not in user.formula
 
@@ -104,4 +104,4 @@ def test_an_out_of_date_typed_model_offers_to_be_fitted_again(user):
     user.press("Fit my formula again")
     assert user.document.result.typed and len(user.document.result.problem) == 19
     user.document.return_to(user.document.workspace.fits[0])
-    assert "20 rows used" in user.window.formula.remark.text()
+    assert "20 rows used" in user.window.area.formula.remark.text()

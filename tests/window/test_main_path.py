@@ -51,7 +51,7 @@ def test_open_fit_prune_continue_undo_copy(user, monkeypatch):
     path = str(user.file(FRAME))
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([path], ""))
     user.press("Open")
-    user.choose(user.window.settings.method, "Polynomial")
+    user.choose(user.window.area.settings.method, "Polynomial")
     user.press("Fit")
     assert user.formula == TRUTH
     assert "run.csv · 200 rows used" in user.status and "exact" in user.status
@@ -59,7 +59,7 @@ def test_open_fit_prune_continue_undo_copy(user, monkeypatch):
     user.select_term("x1·x2")
     user.press("Prune")
     assert user.terms == ["constant", "x3·x4·x5", "Pruned (1)"]
-    assert "After pruning x1·x2: R² 1 → 0." in user.window.formula.remark.text()
+    assert "After pruning x1·x2: R² 1 → 0." in user.window.area.formula.remark.text()
     pruned = user.formula
 
     user.press("Continue")
@@ -93,10 +93,10 @@ def test_pause_and_step(user):
     assert "cycle 1" in user.status and "paused" in user.status
     user.press("Step")
     assert "cycle 2" in user.status and "x4·x5" in user.terms
-    assert next(iter(user.window.search_tab.candidates.shown)) == "x3·x4·x5"
+    assert next(iter(user.window.area.search_tab.candidates.shown)) == "x3·x4·x5"
     user.press("Continue")
     assert user.terms == ["constant", "x3·x4·x5", "x1·x2", "Spent (10)"]
-    assert "none missed, none added" in user.window.formula.truth.text()
+    assert "none missed, none added" in user.window.area.formula.truth.text()
 
 
 def test_closing_during_a_fit(user, hanging):
@@ -126,12 +126,12 @@ def test_clicking_a_cycle_shows_it(user):
     open_example(user, FIGURE_3)
     user.press("Fit")
     QApplication.processEvents()
-    plot = user.window.search_tab.cycles
+    plot = user.window.area.search_tab.cycles
     spot = plot.canvas.getViewBox().mapViewToScene(QPointF(2, plot.curve.yData[1]))
     user.bot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.canvas.mapFromScene(spot))
-    assert user.window.formula.state.text() == "Showing cycle 2 of 4."
+    assert user.window.area.formula.state.text() == "Showing cycle 2 of 4."
     assert user.terms[-1] == "x4·x5" and user.copied().endswith("*x4*x5")
-    assert next(iter(user.window.search_tab.potentials.shown)) == "x4·x5"
+    assert next(iter(user.window.area.search_tab.potentials.shown)) == "x4·x5"
     user.press("Back to the latest")
     assert user.formula == "y = 2 + 4·x3·x4·x5 + 3·x1·x2"
 
@@ -143,7 +143,7 @@ def test_prune_with_multiples_restore_add_and_pin(user):
     assert user.terms == ["constant", "x3·x4·x5", "Pruned (1)"]
     user.select_term("all with x1")
     user.press("Restore")
-    user.type(user.window.terms.typed.line, "x9^2")
+    user.type(user.window.area.terms.typed.line, "x9^2")
     user.press("Continue")
     assert "x9²" in user.terms
     user.select_term("x9²")
@@ -156,10 +156,10 @@ def test_a_prune_outlives_a_change_of_settings_but_not_start_over(user):
     user.fitted(FRAME)
     user.select_term("x1·x2")
     user.press("Prune")
-    user.choose(user.window.settings.method, "Polynomial")
-    assert "Out of date" in user.window.formula.state.text()
+    user.choose(user.window.area.settings.method, "Polynomial")
+    assert "Out of date" in user.window.area.formula.state.text()
     user.press("Fit")
-    assert "x1·x2" not in user.terms and not user.window.formula.state.isVisible()
+    assert "x1·x2" not in user.terms and not user.window.area.formula.state.isVisible()
     user.window.commands.start_over.trigger()
     user.wait()
     assert user.formula == TRUTH
@@ -168,7 +168,7 @@ def test_a_prune_outlives_a_change_of_settings_but_not_start_over(user):
 def test_a_setting_that_is_typed_but_not_entered_counts(user):
     user.open(FRAME)
     user.press("Advanced")
-    spin = user.window.settings.spins["max_terms"]
+    spin = user.window.area.settings.spins["max_terms"]
     spin.setFocus()
     spin.selectAll()
     user.bot.keyClicks(spin, "2")
@@ -178,7 +178,7 @@ def test_a_setting_that_is_typed_but_not_entered_counts(user):
 
 def test_multiplied_out_is_a_view(user):
     user.open(table("5 + 2*a*b", 1, 3))
-    user.choose(user.window.settings.method, "Joint potentials (1991)")
+    user.choose(user.window.area.settings.method, "Joint potentials (1991)")
     user.press("Fit")
     assert "(a − 2." in user.formula
     user.press("Multiply out")
@@ -189,7 +189,7 @@ def test_bad_input_keeps_the_work(user):
     user.fitted(FRAME)
     user.drop(user.file("", "empty.csv"))
     assert "empty" in user.notices
-    user.type(user.window.terms.typed.line, "x1 +* 2")
+    user.type(user.window.area.terms.typed.line, "x1 +* 2")
     assert "out of place" in user.notices
     user.press("None")
     user.press("Fit")
@@ -218,7 +218,7 @@ def test_synthesize_and_save(user, monkeypatch):
     assert user.formula == "y = 4 − p²·q"
     user.select_term("p²·q")
     user.press("Prune")
-    assert "missed p²·q" in user.window.formula.truth.text()
+    assert "missed p²·q" in user.window.area.formula.truth.text()
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(user.folder / "s.csv"), ""))
     user.window.file_commands.save_table.trigger()
@@ -231,13 +231,13 @@ def test_synthesize_and_save(user, monkeypatch):
 def test_every_example_finds_its_truth(user, example):
     open_example(user, example)
     user.press("Fit")
-    assert user.window.formula.truth.text().startswith("✓")
+    assert user.window.area.formula.truth.text().startswith("✓")
 
 
 def test_names_stay_text(user):
     user.fitted(table("2*a").set_axis(["<img src=x>", "<b>y</b>"], axis=1))
     assert user.formula == "<b>y</b> = 2·<img src=x>"
-    assert "&lt;b&gt;" in user.window.search_tab.agreement.canvas.getAxis("bottom").labelText
+    assert "&lt;b&gt;" in user.window.area.search_tab.agreement.canvas.getAxis("bottom").labelText
     labels = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
@@ -251,7 +251,7 @@ def test_it_fits_a_small_screen_and_follows_a_dark_palette(user):
     try:
         QApplication.setPalette(QPalette(QColor("#303030")))
         QApplication.processEvents()
-        picture = user.window.search_tab.cycles.canvas.grab().toImage()
+        picture = user.window.area.search_tab.cycles.canvas.grab().toImage()
         assert picture.pixelColor(picture.width() - 2, 1).lightness() < 100
     finally:
         QApplication.setPalette(light)

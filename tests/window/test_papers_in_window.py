@@ -19,14 +19,14 @@ def open_figure_3(user):
 def test_a_further_method_is_fitted_pruned_undone_and_copied(user, method):
     user.open(table("2 + 3*a*b", -1, 1, rows=1000, standardised=True))
     user.press("Advanced")
-    user.choose(user.window.settings.more, method)
-    assert user.window.settings.method.currentText() == method
+    user.choose(user.window.area.settings.more, method)
+    assert user.window.area.settings.method.currentText() == method
     user.press("Fit")
     assert user.copied() == "y = 2 + 3*a*b"
     user.select_term("a·b")
     user.press("Prune")
     user.press("Continue")
-    assert "a·b" not in user.terms and user.window.search_tab.potentials.shown
+    assert "a·b" not in user.terms and user.window.area.search_tab.potentials.shown
     user.press("Undo")
     user.press("Undo")
     assert "a·b" in user.terms
@@ -35,7 +35,7 @@ def test_a_further_method_is_fitted_pruned_undone_and_copied(user, method):
 def test_options_show_where_they_apply_and_a_pruned_feature_comes_back(user):
     user.open(table("a*b", noise=0.1, standardised=True))
     user.press("Advanced")
-    settings = user.window.settings
+    settings = user.window.area.settings
     assert not settings.auto_prune.isVisible()
     user.choose(settings.method, "Joint potentials (1991)")
     user.press("Prune automatically")
@@ -48,7 +48,7 @@ def test_options_show_where_they_apply_and_a_pruned_feature_comes_back(user):
 
 def test_too_large_an_expansion_is_said_before_fitting(user):
     open_figure_3(user)
-    settings = user.window.settings
+    settings = user.window.area.settings
     user.choose(settings.more, "Full expansion")
     assert "55 terms" in settings.size_of_expansion.text()
     settings.spins["expansion_degree"].setValue(3)
@@ -83,7 +83,7 @@ class Instrument:
         self.path = user.file("".join(self.lines[: rows + 1]))
         user.drop(self.path)
         user.window.file_commands.follower.timer.setInterval(10)
-        user.window.tabs.setCurrentWidget(user.window.data_tab)
+        user.window.area.tabs.setCurrentWidget(user.window.area.data_tab)
         user.press("Follow file")
 
     def write(self, rows, half=""):
@@ -95,7 +95,7 @@ def test_following_keeps_roles_edits_prunes_and_undo(user):
     instrument = Instrument(user, table("2 + 3*a*b + c", distractors=1, noise=0.01), 50)
     document = user.document
     document.edit_data(SetRole(("x1",), Role.IGNORED), SetCell("a", 3, ""))
-    user.choose(user.window.settings.method, "Polynomial")
+    user.choose(user.window.area.settings.method, "Polynomial")
     user.press("Fit")
     user.select_term("c")
     user.press("Prune")

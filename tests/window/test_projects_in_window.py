@@ -118,7 +118,7 @@ def test_work_is_offered_back_after_a_kill(user, answers):
 
 def test_the_copy_menu_has_every_format_and_the_script(user):
     user.fitted(FRAME)
-    menu = {action.text(): action for action in user.window.formula.copy.menu().actions()}
+    menu = {action.text(): action for action in user.window.area.formula.copy.menu().actions()}
     menu["Excel formula"].trigger()
     assert QApplication.clipboard().text() == user.document.result.export("excel")
     menu["Copy as &Script"].trigger()

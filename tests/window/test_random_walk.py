@@ -42,22 +42,24 @@ def moves(user, pick, paths):
         return pick.choice(list(document.data.roles.of))
 
     def edit_term():
-        if items := [place.value() for place in QTreeWidgetItemIterator(window.terms.tree)]:
-            window.terms.tree.setCurrentItem(item := pick.choice(items))
+        if items := [place.value() for place in QTreeWidgetItemIterator(window.area.terms.tree)]:
+            window.area.terms.tree.setCurrentItem(item := pick.choice(items))
             item.setExpanded(True)
-            pick.choice(window.terms.tree.actions()).trigger()
+            pick.choice(window.area.terms.tree.actions()).trigger()
 
     def view_cycle():
         if result := document.workspace.result:
             document.view_cycle(pick.randint(1, len(result.cycles)))
 
     def turn_page():
-        window.tabs.setCurrentWidget(tab := pick.choice([window.trust_tab, window.explore_tab]))
+        window.area.tabs.setCurrentWidget(
+            tab := pick.choice([window.area.trust_tab, window.area.explore_tab])
+        )
         pick.choice(tab.findChild(QButtonGroup).buttons()).click()
 
     def use_page():
         user.bot.wait(20)
-        shown = [b for b in window.tabs.findChildren(QAbstractButton) if b.isVisible()]
+        shown = [b for b in window.area.tabs.findChildren(QAbstractButton) if b.isVisible()]
         if buttons := [b for b in shown if not b.text().endswith("…")]:  # those open dialogs
             pick.choice(buttons).click()
 
@@ -84,14 +86,17 @@ def moves(user, pick, paths):
         *(action.trigger for action in actions),
         *[edit_term] * 4,
         *[turn_page, use_page] * 2,
-        *(view_cycle, return_to_a_fit, edit_data, window.terms.origin.click),
+        *(view_cycle, return_to_a_fit, edit_data, window.area.terms.origin.click),
         lambda: pick.choice(list(commands.copies.values())).trigger(),
         lambda: window.projects.open([pick.choice(paths)]),
         lambda: document.set_settings(method=pick.choice(["auto", "auto", *METHODS])),
         lambda: document.set_multiply_out(pick.random() < 0.5),
         lambda: document.fit_typed(TypedModel(f"p*exp(q*`{name()}`) + r")),
-        lambda: window.terms.typed.isEnabled() and user.type(window.terms.typed.line, "log(a)*b"),
-        lambda: window.tabs.setCurrentIndex(pick.randrange(window.tabs.count())),
+        lambda: (
+            window.area.terms.typed.isEnabled()
+            and user.type(window.area.terms.typed.line, "log(a)*b")
+        ),
+        lambda: window.area.tabs.setCurrentIndex(pick.randrange(window.area.tabs.count())),
     ]
 
 
@@ -107,7 +112,7 @@ def check_agreement(user):
         window.commands.copy_text.trigger()
         assert QApplication.clipboard().text() == result.export()
         assert user.formula == repr(result)
-    if (plot := window.search_tab.agreement).isVisible():
+    if (plot := window.area.search_tab.agreement).isVisible():
         drawn = plot.points.yData
         if plot.title.text() == "The formula and the data":
             drawn = np.interp(plot.points.xData, plot.guide.xData, plot.guide.yData)
@@ -117,7 +122,7 @@ def check_agreement(user):
         assert result.problem.excluded == document.data.excluded
         assert result.problem.roles.of == document.data.roles.of
     elif not document.viewed_cycle:
-        assert window.formula.state.text().startswith("Out of date")
+        assert window.area.formula.state.text().startswith("Out of date")
     assert document.checks.current is None or document.checks.current.result is result
 
 

@@ -26,7 +26,7 @@ def fitted(user, frame):
 def test_the_verdict_and_stability_arrive_and_an_edit_makes_it_optimistic(user):
     fitted(user, table("1 + 3*a*b + c", noise=0.02))
     user.wait_for_checks()
-    panel, tree = user.window.formula, user.window.terms.tree
+    panel, tree = user.window.area.formula, user.window.area.terms.tree
     held_out = analysis.cross_validate(user.document.result).r_squared
     assert float(panel.held_out.text().split()[-1]) == pytest.approx(held_out, abs=1e-4)
     assert panel.verdict.text().startswith("It predicts held-out rows well.")
@@ -79,7 +79,7 @@ def test_holding_out_by_group(user):
     user.choose(page.choice, "each group of “day”")
     user.wait_for_checks()
     assert "holding out each group of “day”" in page.account.text()
-    assert user.window.formula.verdict.text().startswith("Do not rely on it")
+    assert user.window.area.formula.verdict.text().startswith("Do not rely on it")
 
 
 def test_clicking_an_alternative_adopts_it_and_the_earlier_fit_stays(user):
@@ -188,9 +188,9 @@ def test_constants_for_each_group(user):
 
 def test_through_the_origin_holds_for_the_next_search(user):
     fitted(user, STANDARDS)
-    user.bot.mouseClick(user.window.terms.origin, Qt.MouseButton.LeftButton)
+    user.bot.mouseClick(user.window.area.terms.origin, Qt.MouseButton.LeftButton)
     assert user.terms[0] == "c"
     user.press("Continue")
     assert user.document.result.predict(pd.DataFrame({"c": [0.0]})) == [0]
-    user.bot.mouseClick(user.window.terms.origin, Qt.MouseButton.LeftButton)
+    user.bot.mouseClick(user.window.area.terms.origin, Qt.MouseButton.LeftButton)
     assert user.terms[0] == "constant"
