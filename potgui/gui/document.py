@@ -49,7 +49,7 @@ class Document(QObject):
         self.notice: Notice | None = None
         self.viewed_cycle: int | None = None  # None for the latest
         self._viewed: Result | None = None
-        self.multiply_out = False
+        self.multiply_out = self._is_closed = False
         self.point: dict[str, Setting] = {}  # the settings at which the formula is explored
         self.standing: Notice | None = None  # an offer that outlasts edits
         self.job: Job | None = None
@@ -137,7 +137,8 @@ class Document(QObject):
         self.checks.set_hold_out(AT_RANDOM)
 
     def _check(self) -> None:
-        self.checks.follow(None if self.activity is Activity.RUNNING else self.result)
+        is_wanted = self.activity is not Activity.RUNNING and not self._is_closed
+        self.checks.follow(self.result if is_wanted else None)
 
     def _attempt(self, label: str, change: Callable[[Workspace], Workspace]) -> bool:
         self.stop()
@@ -263,8 +264,9 @@ class Document(QObject):
 
     def close(self) -> None:
         """Destroying a thread that still runs would abort the program."""
+        self._is_closed = True  # a box that loses the focus may still send an edit
         self.stop()
-        self.checks.follow(None)
+        self._check()
         for job in self.findChildren(Job):
             job.cancel()
             job.wait()

@@ -10,7 +10,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr
@@ -39,7 +39,7 @@ class Plot(QWidget):
         self.menu = PlotMenu(self.canvas, self._name, self._table)
         self._dress: tuple[object, ...] = ()
         self.hint = Hint()
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._pages.addWidget(self.hint)
         self._pages.addWidget(self.canvas)
         self.heading = row(self.title, self.subtitle, None)

@@ -13,6 +13,7 @@ from potgui.formula.tree import Expr, evaluate
 from potgui.gui import theme
 from potgui.gui.chart import SIDES, Chart, X, Y, show_bars, show_dots, show_rings, thinned
 from potgui.learn.problem import Problem
+from potgui.wording import with_unit
 
 WORST_POINTS = 300  # are always among those that are drawn
 CURVE_POINTS = 300
@@ -68,7 +69,7 @@ class Scatter(Chart):
     def show_curve(self, problem: Problem, name: str, formula: Expr) -> None:
         """For a formula of one input, whose course between the rows is worth seeing too."""
         self.describe("The formula and the data", "", "Each point is a row.")
-        up = self.target_label(problem, "") if self.height() > 300 else ""
+        up = self.shortened(with_unit(problem.target, problem.target_unit), self.height() - 60)
         self.show_axes(self.label(name, problem.units.get(name)), up)
         x = problem.columns[name]
         self._show(x, problem.y, problem.y)

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedLayout, QToolButton
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QToolButton
 
 from potgui.formula.algebra import signature
 from potgui.formula.tree import ONE, Expr
@@ -65,7 +65,7 @@ class TermsPanel(Panel):
         document.checks.changed.connect(self._show_stability)
 
         hint = Hint("After a fit, each term shows here over those that it was made from.")
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._pages.addWidget(hint)
         self._pages.addWidget(self.tree)
         self._buttons = {action: _button(action) for action in self.tree.actions()}

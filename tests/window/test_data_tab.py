@@ -44,7 +44,7 @@ def test_a_messy_file_goes_from_drop_to_formula_with_units(user):
     assert user.formula == "rate = 1 + 2·T"
     assert "5 rows used, 1 with gaps left out" in user.status
     assert "rate in mol/s, T in °C" in user.window.area.formula.legend.text()
-    assert "(mol/s)" in user.window.area.search_tab.agreement.canvas.getAxis("bottom").labelText
+    assert "(mol/s)" in user.window.area.search_tab.agreement.canvas.getAxis("left").labelText
 
 
 def test_a_doubt_is_asked_in_place(user):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from driver import LEFT
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
 from tables import table
@@ -13,6 +13,7 @@ from tables import table
 import potgui
 from potgui.data.examples import EXAMPLES, FIGURE_3
 from potgui.gui.document import Activity
+from potgui.gui.work_area import EXPLORE, TRUST
 from potgui.learn.search import METHODS
 
 TRUTH = "y = 2 + 3·x1·x2 + 4·x3·x4·x5"
@@ -168,6 +169,7 @@ def test_a_prune_outlives_a_change_of_settings_but_not_start_over(user):
 def test_a_setting_that_is_typed_but_not_entered_counts(user):
     user.open(FRAME)
     user.press("Advanced")
+    user.document.set_settings(method="polynomial")
     spin = user.window.area.settings.spins["max_terms"]
     spin.setFocus()
     spin.selectAll()
@@ -237,7 +239,7 @@ def test_every_example_finds_its_truth(user, example):
 def test_names_stay_text(user):
     user.fitted(table("2*a").set_axis(["<img src=x>", "<b>y</b>"], axis=1))
     assert user.formula == "<b>y</b> = 2·<img src=x>"
-    assert "&lt;b&gt;" in user.window.area.search_tab.agreement.canvas.getAxis("bottom").labelText
+    assert "&lt;img" in user.window.area.search_tab.agreement.canvas.getAxis("bottom").labelText
     labels = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
@@ -255,3 +257,21 @@ def test_it_fits_a_small_screen_and_follows_a_dark_palette(user):
         assert picture.pixelColor(picture.width() - 2, 1).lightness() < 100
     finally:
         QApplication.setPalette(light)
+
+
+def test_no_part_flashes_up_as_a_window_of_its_own(user):
+    strays = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                strays.append(type(watched).__name__)
+            return False
+
+    QApplication.instance().installEventFilter(watcher := Watcher())
+    user.fitted(FRAME)
+    for tab, pages in {"Trust": TRUST, "Explore": EXPLORE}.items():
+        for page in pages:
+            user.page(tab, page)
+    QApplication.instance().removeEventFilter(watcher)
+    assert strays == []

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from driver import Driver
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QSplitter
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from tables import table
 
 import potgui
@@ -37,19 +37,20 @@ def test_save_reopen_and_continue(user, answers):
     user.press("Prune")
     user.press("Save")
     assert user.window.windowTitle() == "work.potgui – potgui"
-    formula, splitter = user.formula, user.window.findChild(QSplitter)
+    formula, splitter = user.formula, user.window.area
     splitter.setSizes([300, 600, 380])
     sizes = splitter.saveState()
     assert user.window.close()  # with no question
     (user.folder / "run.csv").unlink()
 
     again = next_start(user)
-    assert not again.notices and again.window.findChild(QSplitter).saveState() == sizes
+    assert not again.notices
     recent = again.window.file_commands.recent
     recent.aboutToShow.emit()
     assert [action.text() for action in recent.actions()[:2]] == ["work.potgui", "run.csv"]
     recent.actions()[0].trigger()
     again.wait()
+    assert again.window.area.saveState() == sizes
     assert again.formula == formula and again.terms[-1] == "Pruned (1)"
     again.press("Continue")
     assert "c" not in again.terms and again.window.windowTitle() == "work.potgui * – potgui"

@@ -14,7 +14,7 @@ from potgui.gui.term_tree import STABILITY
 from potgui.learn.typed.records import TypedModel
 
 CONC = np.repeat([0.0, 1, 2, 5, 10, 20], 2)
-STANDARDS = pd.DataFrame({"c (mg/L)": CONC, "A": 0.05 + 0.04 * CONC + noise(12, 0.002)})
+STANDARDS = pd.DataFrame({"c (mg/L)": CONC, "A": 0.05 + 0.04 * CONC + noise(12, 0.002, seed=2)})
 
 
 def fitted(user, frame):
