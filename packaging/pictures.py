@@ -47,7 +47,8 @@ def potentials() -> QWidget:
 
 def save(widget: QWidget, name: str) -> None:
     widget.show()
-    QApplication.processEvents()
+    for _ in range(5):  # layouts settle from the inside out
+        QApplication.processEvents()
     widget.grab().save(str(ROOT / "docs" / f"{name}.png"), quality=0)
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from potgui.analysis.uncertainty import linearised
 from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
@@ -20,19 +22,23 @@ from potgui.formula.tree import (
     Level,
     Number,
     column_names,
+    evaluate,
     free_numbers,
     operands,
     walk,
 )
 from potgui.learn.laws.refit import refit
+from potgui.learn.laws.screening import inputs_of
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
+from potgui.learn.tameness import stretched
 from potgui.parallel import Checkpoint
 from potgui.result import Result
 from potgui.run import Run
 
 NEAR_TIE = 6.0  # twice the log of the likelihood ratio; the data favour neither by 20 to 1
 NOTICEABLE = 1e-3  # a share of the error
+SAME = 0.01  # of the error, between two fits of one curve
 MOST_ROWS = 5000  # formulas are compared on this many
 SEARCHED_SIZES = 12  # polynomials of up to so many terms get a search of their own
 RIVALS = 3  # candidates that are added, to show that more terms gain little
@@ -85,15 +91,24 @@ def alternatives(result: Result, checkpoint: Checkpoint = lambda: None) -> list[
 
     shelf = _Shelf(result, problem, checkpoint)
     shelf.stock()
-    ranked = sorted(
-        map(rated, shelf.models.values()), key=lambda one: (one.size, not one.is_present, one.error)
-    )
+    others = (one for one in shelf.models.values() if not _is_rewording(one, result.model, problem))
+    ranked = sorted(map(rated, others), key=lambda one: (one.size, not one.is_present, one.error))
     chosen: list[Alternative] = []
     for one in ranked:
         is_better = all(one.error < other.error * (1 - NOTICEABLE) for other in chosen)
         if is_better or one.is_present or one.rivals(result.model):
             chosen.append(one)
     return chosen
+
+
+def _is_rewording(model: Model, other: Model, problem: Problem) -> bool:
+    """Whether it is the other one in another form: then they agree beyond the rows too."""
+    beyond = dict(problem.columns)
+    for node in inputs_of(other.terms):
+        if isinstance(node, Column):
+            beyond[node.name] = stretched(beyond[node.name])
+    first, second = (evaluate(one.formula, beyond, len(problem)) for one in (model, other))
+    return model is not other and np.allclose(first, second, 1e-9, SAME * other.rmse, True)
 
 
 class _Shelf:

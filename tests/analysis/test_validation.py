@@ -6,6 +6,7 @@ from tables import noise, table, uniform
 import potgui
 from potgui import analysis
 from potgui.analysis.verdict import verdict
+from potgui.data.examples import REACTION
 from potgui.formula.printing import LABEL
 
 
@@ -106,3 +107,8 @@ def test_alternatives_honour_pins_and_prunes():
     result = searched(table("1 + 4*a + b + c", noise=0.01)).pin("c").prune("b", multiples=True)
     for one in analysis.alternatives(result):
         assert "c" in map(repr, one.model.terms) and "b" not in repr(one.model.formula)
+
+
+def test_the_same_formula_with_brackets_is_no_near_tie():
+    result = potgui.fit(REACTION.dataset())
+    assert not any(one.rivals(result.model) for one in analysis.alternatives(result))

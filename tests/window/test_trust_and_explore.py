@@ -139,7 +139,7 @@ def test_from_a_calibration_curve_to_an_unknown(user):
     user.type(page.readings, "0,45; 0,45")
     (one,) = analysis.solve(user.document.result, [0.45, 0.45])
     answer = f"c = {one.value:.3f} mg/L, 95% interval {one.low:.3f} to {one.high:.3f}"
-    assert page.answer.text() == f"For one sample, with the mean of 2 readings: {answer}"
+    assert page.answer.text() == f"For one sample, with the mean of 2 readings:\n{answer}"
     user.type(page.readings, "50")
     assert page.answer.text().startswith("No value of c")
     user.type(page.readings, "much")

@@ -79,7 +79,7 @@ class CalibratePage(Page):
             solutions = solve(predictor, readings, one.name, settings) if readings else []
             answer = _answer(solutions, one.name, problem.units.get(one.name, ""))
             if len(readings) > 1:
-                answer = f"For one sample, with the mean of {len(readings)} readings: {answer}"
+                answer = f"For one sample, with the mean of {len(readings)} readings:\n{answer}"
             self.answer.setText(answer if readings else "Type the reading of your unknown sample.")
         except PotguiError as error:
             readings, solutions = [], []
