@@ -22,6 +22,15 @@ MOST_POINTS = 2000  # more would only be slower
 SIDES = "bottom", "left"
 
 
+class _Layer(pg.PlotDataItem):
+    def updateItems(self, styleUpdate: bool = True) -> None:
+        super().updateItems(styleUpdate)
+        # pyqtgraph cannot bound points of which none has a place, as on a log axis.
+        x, y = self.scatter.getData()
+        if len(x) and not np.isfinite(x + y).any():
+            self.scatter.clear()
+
+
 class Chart(Plot):
     rescaled = Signal()
 
@@ -39,7 +48,8 @@ class Chart(Plot):
         self.is_log = [False, False]
 
     def layer(self, name: str, **style: Any) -> pg.PlotDataItem:
-        return self.canvas.plot(name=name, antialias=True, **{"pen": None, **style})
+        self.canvas.addItem(layer := _Layer(name=name, antialias=True, **{"pen": None, **style}))
+        return layer
 
     def label(self, name: str, unit: str | None, before: str = "") -> str:
         room = self.width() - 110 - self.fontMetrics().horizontalAdvance(before + (unit or ""))

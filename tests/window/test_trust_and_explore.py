@@ -10,6 +10,7 @@ from tables import noise, table, uniform
 from potgui import analysis
 from potgui.data.edits import SetCell, SetRole
 from potgui.data.roles import Role
+from potgui.gui.chart import Chart, show_rings
 from potgui.gui.term_tree import STABILITY
 from potgui.learn.typed.records import TypedModel
 
@@ -194,3 +195,14 @@ def test_through_the_origin_holds_for_the_next_search(user):
     assert user.document.result.predict(pd.DataFrame({"c": [0.0]})) == [0]
     user.bot.mouseClick(user.window.area.terms.origin, Qt.MouseButton.LeftButton)
     assert user.terms[0] == "constant"
+
+
+def test_a_mark_that_a_log_axis_cannot_show_does_no_harm(qtbot):
+    qtbot.addWidget(chart := Chart())
+    chart.show_axes("x", "y")
+    show_rings(rings := chart.layer("marked"), [-1.0], [5.0])
+    chart.frame(np.geomspace(1, 100, 9), np.arange(9.0))
+    chart.switches[0].click()
+    assert not chart.grab().isNull() and not len(rings.scatter.getData()[0])
+    chart.switches[0].click()
+    assert rings.scatter.getData()[0] == [-1]
