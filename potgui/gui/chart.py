@@ -114,9 +114,9 @@ def show_bars(layer: pg.PlotDataItem, x: np.ndarray, y: np.ndarray, reach: np.nd
     layer.setData(np.repeat(x, 2), ends, connect="pairs", pen=pg.mkPen(theme.ink(0.5)))
 
 
-def thinned(count: int) -> np.ndarray:
+def thinned(count: int, most: int = MOST_POINTS) -> np.ndarray:
     """The places of as many rows as are worth drawing."""
-    return np.arange(0, count, count // MOST_POINTS + 1)
+    return np.arange(0, count, count // most + 1)
 
 
 def log_ticks(low: float, high: float) -> list[tuple[float, str]]:

@@ -89,6 +89,7 @@ class StagedJob(Job):
         self._stages = stages
 
     def work(self) -> None:
+        self.checkpoint()
         for stage in self._stages(self.checkpoint):
             self.delivered.emit(self, stage)
             self.checkpoint()

@@ -34,6 +34,8 @@ class Plot(QWidget):
         self.canvas.hideButtons()
         for side in ("bottom", "left"):
             self.canvas.getAxis(side).enableAutoSIPrefix(False)
+            # Room for the ticks only grows, since each change of it costs a second paint.
+            self.canvas.getAxis(side).setStyle(autoReduceTextSpace=False)
         self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 18, 3)
         self.numbers: Callable[[], Mapping[str, Any]] = dict  # all, if it draws only some
         self.menu = PlotMenu(self.canvas, self._name, self._table)

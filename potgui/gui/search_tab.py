@@ -16,6 +16,7 @@ from potgui.learn.records import Cycle, Stop
 from potgui.learn.settings import EXPANSIONS
 from potgui.result import Result
 
+MOST_POINTS = 700  # in a small plot that is drawn at every edit
 # What the ratings of the inputs and of the candidates are called under each method.
 _MEASURES = {
     "joint": ("potential", "joint potential"),
@@ -89,7 +90,7 @@ class SearchTab(Panel):
     def _show_agreement(self, result: Result) -> None:
         """Of a long table only a sample is computed, since this is drawn while the search runs."""
         whole = result.problem
-        shown = whole.only(thinned(len(whole)))
+        shown = whole.only(thinned(len(whole), MOST_POINTS))
         names = column_names(result.formula)
         if len(names) == 1 and Column(names[0]) in whole.inputs:
             self.agreement.show_curve(shown, names[0], result.formula)
