@@ -33,6 +33,8 @@ from potgui.learn.typed.records import TypedModel
 
 SIZES = (200, 9), (2000, 1000), (1_000_000, 20)
 TYPED = "a + b*x1*x2*x3 - x4*x5 + c*sin(d*x6)/d"
+PAPER_CELLS = 1_000_000  # validating the paper's methods on more would take minutes
+SLOW = 3  # seconds; tracing the memory of longer work would take minutes
 WORKBOOK_ROWS = 100_000  # a larger workbook is refused
 
 
@@ -60,14 +62,13 @@ def rows(seed: int, folder: Path) -> Rows:
                 if feature.peer
                 else ""
             )
-            peak = peak_megabytes(feature.package)
+            peak = peak_megabytes(feature.package) if own < SLOW else math.nan
             gc.collect()  # what the calls above have left is not the window's to collect
             window = desk.timed(feature.window, feature.is_done) if feature.window else math.nan
             freeze = 1000 * desk.freeze if feature.window else math.nan
             figures = map(figure, (own, peak, command, window, freeze))
             yield f"{count:,} × {columns:,}", feature.name, *figures, peer
-            if not feature.name.startswith(("fit, auto", "findings")):  # those go on to validation
-                desk.wait_for_checks()
+            desk.wait_for_checks()
 
 
 def _features(path: Path, desk: Desk) -> Iterator[Feature]:
@@ -92,7 +93,7 @@ def _features(path: Path, desk: Desk) -> Iterator[Feature]:
         peer=("scipy, given starts", partial(curve_fit, peers.typed, frame, frame["y"], [1.0] * 4)),
     )
     for method in ("joint", "incremental", "polynomial", "auto"):
-        if method in ("polynomial", "auto") or frame.shape[1] < 100:
+        if method in ("polynomial", "auto") or frame.size < PAPER_CELLS:
             cycles = ("--max-cycles", 10) if method == "joint" else ()
             document.set_settings(max_cycles=10 if cycles else 100)
             yield Feature(
@@ -102,17 +103,17 @@ def _features(path: Path, desk: Desk) -> Iterator[Feature]:
                 partial(fit_by, method),
                 peer=peers.pursuit_of(frame, degree=3, terms=3) if method == "polynomial" else None,
             )
-    result, nothing = potgui.fit(table), lambda: None
-    diagnose, validate = (
-        partial(one, result) for one in (analysis.diagnostics, analysis.cross_validate)
-    )
-    yield Feature("findings", diagnose, window=nothing, is_done=lambda: checks.current)
+    result = potgui.fit(table)
     yield Feature(
-        "validate", validate, ("fit", path, "--validate"), nothing, lambda: not checks.job
+        "fit and validate",
+        lambda: analysis.cross_validate(potgui.fit(table)),
+        ("fit", path, "--validate"),
+        document.start_over,
+        lambda: not (document.job or checks.job),
     )
     for name, work, tab, page in (
         ("constants", partial(analysis.constants, result), "Trust", "Constants"),
-        ("errors", diagnose, "Trust", "Errors"),
+        ("errors", partial(analysis.diagnostics, result), "Trust", "Errors"),
         ("alternatives", partial(analysis.alternatives, result), "Trust", "Alternatives"),
         ("calibrate", partial(analysis.solve, result, 1.0, "x6"), "Explore", "Calibrate"),
         ("map", partial(result.predict, frame[:67_600]), "Explore", "Map"),

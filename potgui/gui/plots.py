@@ -100,6 +100,7 @@ class Bars(Plot):
         self._ratings: Ratings = {}
         self._marked: Collection[Expr] = ()
         self._measure, self._faded = "", False
+        self._picture: tuple[object, ...] = ()
 
     def show_ratings(
         self, ratings: Ratings, marked: Collection[Expr], measure: str, faded: bool = False
@@ -128,6 +129,10 @@ class Bars(Plot):
         self.canvas.setToolTip(tooltip("\n".join(f"{k}: {v:.3g}" for k, v in self.shown.items())))
         count = len(self._ratings)
         self.subtitle.setText(f"top {len(top)} of {count:,}" if len(top) < count else "")
+        picture = self.shown, self._marked, self._faded, self._dress, self.size()
+        if self._picture == picture:  # as after an undo, which should be quick
+            return
+        self._picture = picture
         plain = theme.ink(0.25) if self._faded else theme.accent()
         colours = [theme.highlight() if term in self._marked else plain for term in top]
         self.bars.setOpts(

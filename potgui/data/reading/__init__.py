@@ -26,7 +26,7 @@ from potgui.errors import PotguiError
 __all__ = ["read_table", "read_text"]
 
 AnyPath = str | PathLike[str]
-_QUICK_BYTES = 400_000_000  # are read in about a second, which needs no progress
+_QUICK_BYTES = 1_000_000_000  # are read in about a second, which needs no progress
 _CUTTING_SHARE = 0.8  # of the time of a large read
 
 
