@@ -75,17 +75,15 @@ class SearchTab(Panel):
         if result.typed:
             for bars in (self.potentials, self.candidates):
                 bars.show_hint("This is your own formula. Press Continue to search on from it.")
-        elif result.is_edited:
-            for bars in (self.potentials, self.candidates):
-                bars.show_hint(
-                    "You have edited the formula. Press Step or Continue to rate its error."
-                )
         elif result.stop is Stop.EXACT and not result.cycles[-1].potentials and rated:
             # No error is left to rate, so show the ratings that led here.
             self._show_ratings(rated[-1])
             self.potentials.title.setText(f"What explained cycle {rated[-1].number}'s error")
         else:
             self._show_ratings(result.cycles[-1])
+        if result.is_edited:
+            for bars in (self.potentials, self.candidates):
+                bars.subtitle.setText("before your edit")
 
     def _show_agreement(self, result: Result) -> None:
         """Of a long table only a sample is computed, since this is drawn while the search runs."""
