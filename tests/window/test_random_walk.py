@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
 )
 from tables import table
 
+import potgui
+from potgui import analysis
 from potgui.data.edits import Derive, Exclude, Rename, SetCell, SetRole
 from potgui.data.roles import Role
 from potgui.gui.jobs import Job
@@ -31,7 +33,7 @@ from potgui.learn.typed.records import TypedModel
 STEPS = int(os.environ.get("POTGUI_WALK_STEPS", "150"))
 SEED = int(os.environ.get("POTGUI_WALK_SEED", "0"))
 SITTING = 1000  # steps at most, between starting a window and closing it
-MOST_GROWTH = 1.3  # in live objects, from the first closed window to the last
+MOST_GROWTH = 1.15  # in live objects, from the first closed window to the last
 
 
 def moves(user, pick, paths):
@@ -150,6 +152,8 @@ def test_random_walk(user, seed, monkeypatch):
     user.drop(paths[0])
     user.press("Save")
     user.window.close()
+    line = potgui.fit(tables[0], "y", terms=["1", "a"])
+    assert line.export("png") and analysis.optimise(line)  # their libraries load once, and stay
     left, alive = STEPS, []
     while left:
         with started_anew(user, pick.choice(paths)) as sitter:
