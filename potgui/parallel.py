@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -47,14 +48,20 @@ def _in_processes(
     work: Callable[..., Outcome], items: Sequence[Item], checkpoint: Checkpoint
 ) -> Iterator[Outcome]:
     # Unlike an executor, a pool ends its processes in mid-work when the checkpoint raises.
-    deaf = signal.SIGINT, signal.SIG_IGN
     context = multiprocessing.get_context("spawn")
-    with context.Pool(min(_processes, len(items)), signal.signal, deaf) as pool:
+    with context.Pool(min(_processes, len(items)), _step_back) as pool:
         for promise in [pool.apply_async(work, (item, _go_on)) for item in items]:
             while not promise.ready():
                 checkpoint()
                 promise.wait(POLL_SECONDS)
             yield promise.get()
+
+
+def _step_back() -> None:
+    """Ctrl+C is for the main process, and its window comes first on the cores."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(15)
 
 
 def _go_on() -> None:
