@@ -56,11 +56,6 @@ class Search:
         """`method` stands in for the one that the settings name."""
         self._method = method or method_named(task.settings.method)
         self.on_checkpoint: Callable[[], object] = task.checkpoint
-        if not task.problem.inputs:
-            raise PotguiError(
-                f"There is no input to explain “{task.problem.target}” with. Make another column "
-                "an input."
-            )
         self._task = task
         self._after = after
         self._deadline = float("inf")
