@@ -82,8 +82,8 @@ class SearchTab(Panel):
         else:
             self._show_ratings(result.cycles[-1])
         if result.is_edited:
-            for bars in (self.potentials, self.candidates):
-                bars.subtitle.setText("before your edit")
+            self.potentials.title.setText("Potentials before your edit")
+            self.candidates.title.setText("Candidates before your edit")
 
     def _show_agreement(self, result: Result) -> None:
         """Of a long table only a sample is computed, since this is drawn while the search runs."""
