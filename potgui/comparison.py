@@ -12,15 +12,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potgui.analysis.validation import cross_validate
-from potgui.data.roles import Roles, as_table
+from potgui.data.casting import as_dataset, cast
+from potgui.data.dataset import Dataset
+from potgui.data.roles import Roles
 from potgui.data.synthesis import Recipe, synthesize
 from potgui.data.table import Table
 from potgui.errors import PotguiError
-from potgui.fitting import changed_settings, roles_for
-from potgui.formula.printing import rounded
-from potgui.formula.tree import Expr, Number
+from potgui.fitting import changed_settings
+from potgui.formula.digits import significant
+from potgui.formula.tree import Expr
 from potgui.lazy import pd
-from potgui.learn.problem import Problem, make_problem
+from potgui.learn.posing import make_problem
+from potgui.learn.problem import Problem
 from potgui.learn.records import Stop
 from potgui.learn.search import method_named
 from potgui.learn.settings import Settings
@@ -134,18 +137,17 @@ def compare_methods(
         label: changed_settings(Settings(), {**settings, **own}) for label, own in methods.items()
     }
 
-    def roles(table: Table, target: str | None) -> Roles:
-        return roles_for(table, target, inputs, categories, weights, std_dev)
+    def prepared(table: pd.DataFrame | Table, target: str | None) -> Dataset:
+        return cast(as_dataset(table), target, inputs, categories, weights, std_dev)
 
     if isinstance(data, Recipe):
         if target not in (None, data.target):
             raise PotguiError(f"The recipe's target is “{data.target}”, not “{target}”.")
-        make = partial(drawn, data, roles(synthesize(data), data.target))
+        make = partial(drawn, data, prepared(synthesize(data), data.target).roles)
         return run_comparison(make, USUAL_DRAWS if draws is None else draws, entries, progress)
     if draws not in (None, 1):
         raise PotguiError("Only a simulated target has draws. A table is cross-validated.")
-    table = as_table(data)
-    case = Case(make_problem(table, roles(table, target)))
+    case = Case(make_problem(prepared(data, target)))
     return run_comparison(lambda _: case, 1, entries, progress)
 
 
@@ -154,7 +156,7 @@ def drawn(recipe: Recipe, roles: Roles, draw: int) -> Case:
     seed = recipe.seed + draw
     table = synthesize(replace(recipe, seed=seed))
     fresh = synthesize(replace(recipe, seed=seed + MOST_DRAWS, rows=FRESH_ROWS))
-    return Case(make_problem(table, roles), recipe.truth, fresh)
+    return Case(make_problem(Dataset(table, table, roles)), recipe.truth, fresh)
 
 
 def run_comparison(
@@ -233,9 +235,7 @@ def _median(draws: ArrayLike) -> Any:
 
 
 def _error_text(error: float) -> str:
-    if not math.isfinite(error):
-        return "–" if math.isnan(error) else "∞"
-    return rounded(Number(error, 3)) if error else "exact"
+    return significant(error, 3) if error else "exact"
 
 
 def _recovered_text(trials: Sequence[Trial]) -> str:

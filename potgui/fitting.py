@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from potgui.data.dataset import Dataset, sentinel_doubt, sentinels_in
-from potgui.data.reading.units import split_unit
-from potgui.data.roles import Role, Roles, as_table, guess_roles, is_text
+from potgui.data.casting import as_dataset, as_list, cast, role_notes
+from potgui.data.dataset import Dataset
 from potgui.data.table import Table
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse, split_equation, unknown_column
+from potgui.formula.parser import parse, split_equation
 from potgui.formula.tree import column_names
 from potgui.lazy import pd
-from potgui.learn.laws.refit import refit
-from potgui.learn.problem import Problem, make_problem
+from potgui.learn.posing import make_problem
+from potgui.learn.problem import Problem
 from potgui.learn.records import Cycle, Model, Steering
+from potgui.learn.refit import refit
 from potgui.learn.settings import Settings
 from potgui.learn.typed.fit import fit_typed
 from potgui.learn.typed.records import Bounds, TypedModel
@@ -48,25 +48,19 @@ def fit(
     `settings` are the fields of `Settings`. `progress` gets the result so far after each cycle;
     without it, a long fit shows its progress on a terminal.
     """
-    prepared = data if isinstance(data, Dataset) else None
-    table = data.table if isinstance(data, Dataset) else as_table(data)
-    chosen = changed_settings(Settings(), settings)
+    data, chosen = as_dataset(data), changed_settings(Settings(), settings)
     if terms is not None and formula is not None:
         raise PotguiError("Give either terms or a formula, not both.")
     if formula is None and (fixed or bounds or start):
         raise PotguiError("Only the constants of a formula can be fixed, bounded or started.")
     if formula is not None:
-        named = [name for name in columns_in(formula, table, constants=True) if name != target]
-        inputs = [*_listed(inputs), *named]
+        named = [name for name in columns_in(formula, data.table, constants=True) if name != target]
+        inputs = [*as_list(inputs), *named]
     elif terms is not None:
-        named = [name for text in _listed(terms) for name in columns_in(text, table)]
-        inputs = [*_listed(inputs), *named]
-    if prepared:
-        roles = _prepared_roles(prepared, target, inputs, categories, weights, std_dev)
-        problem = make_problem(table, roles, prepared.excluded, prepared.derived)
-    else:
-        roles = roles_for(table, target, inputs, categories, weights, std_dev)
-        problem = make_problem(table, roles)
+        named = [name for text in as_list(terms) for name in columns_in(text, data.table)]
+        inputs = [*as_list(inputs), *named]
+    data = cast(data, target, inputs, categories, weights, std_dev)
+    problem = make_problem(data)
     if formula is not None:
         typed = TypedModel(formula, fixed or {}, bounds or {}, start or {})
         result = fit_formula(problem, typed, chosen)
@@ -74,15 +68,7 @@ def fit(
         result = _fit_exactly(problem, terms, chosen)
     else:
         result = _run(Run(problem, chosen), progress)
-    return replace(result, notes=(*role_notes(table, roles), *result.notes))
-
-
-def role_notes(table: Table, roles: Roles) -> tuple[str, ...]:
-    notes = [f"“{name}” is ignored: {reason}." for name, reason in roles.reasons.items()]
-    if table.reading:
-        suspects = sentinels_in(table).items()
-        notes += [sentinel_doubt(n, value) for n, value in suspects if roles.of[n] != Role.IGNORED]
-    return tuple(notes)
+    return replace(result, notes=(*role_notes(data), *result.notes))
 
 
 def fit_formula(
@@ -125,61 +111,8 @@ def _run(run: Run, progress: Progress | None) -> Result:
     return result
 
 
-def roles_for(
-    table: Table,
-    target: str | None,
-    inputs: Sequence[str] | None,
-    categories: Sequence[str],
-    weights: str | None,
-    std_dev: str | None,
-) -> Roles:
-    """A column that the caller names is always used."""
-    named = [(name, Role.CATEGORY) for name in _listed(categories)]
-    named += [(name, Role.INPUT) for name in _listed(inputs) if name not in _listed(categories)]
-    singles = (target, Role.TARGET), (weights, Role.WEIGHT), (std_dev, Role.DEVIATION)
-    named += [(str(name), role) for name, role in singles if name is not None]
-    chosen: dict[str, Role] = {}
-    for name, role in named:
-        name = _as_in_table(name, table)
-        if name not in table.frame:
-            raise unknown_column(name, list(table.frame.columns))
-        if role is Role.INPUT and is_text(table.frame[name]):
-            role = Role.CATEGORY
-        if chosen.setdefault(name, role) is not role:
-            raise PotguiError(f"“{name}” cannot be both {chosen[name]} and {role}. Choose one.")
-    roles = guess_roles(table, chosen)
-    if inputs is None:
-        return roles
-    kept = {*chosen, roles.target}
-    return Roles({name: role if name in kept else Role.IGNORED for name, role in roles.of.items()})
-
-
-def _prepared_roles(
-    data: Dataset, target: str | None, inputs: Sequence[str] | None, *others: Any
-) -> Roles:
-    """A derived column is not the target unasked, nor an input if it is made from the target."""
-    roles = roles_for(data.table, target or data.roles.target, inputs, *others)
-    leaks = [n for n in data.derived if roles.target in data.sources([n]) - {n}]
-    ignored = dict.fromkeys(leaks if inputs is None else [], Role.IGNORED)
-    return Roles(
-        {**roles.of, **ignored}, {**roles.reasons, **dict.fromkeys(ignored, "made from the target")}
-    )
-
-
-def _as_in_table(name: str, table: Table) -> str:
-    """A column may be named as the file spells it, with its unit."""
-    bare, unit = split_unit(name)
-    return bare if name not in table.frame and table.units.get(bare) == unit else name
-
-
-def _listed(names: Sequence[str] | None) -> list[str]:
-    if names is None:
-        return []
-    return [names] if isinstance(names, str) else [str(name) for name in names]
-
-
 def _fit_exactly(problem: Problem, texts: Sequence[str], settings: Settings) -> Result:
-    terms = [problem.parse(text) for text in _listed(texts)]
+    terms = [problem.parse(text) for text in as_list(texts)]
     if not terms:
         raise PotguiError("The list of terms is empty. Give at least one, such as “1” or “x”.")
     if len(terms) > len(problem):
@@ -193,6 +126,4 @@ def _fit_exactly(problem: Problem, texts: Sequence[str], settings: Settings) -> 
 
 
 def _unsearched(problem: Problem, settings: Settings, model: Model) -> Result:
-    coefficients = {feature.term: feature.coefficient for feature in model.features}
-    cycle = Cycle(model, len(problem) * model.unexplained, coefficients, number=1)
-    return Result(problem, settings, model, (cycle,))
+    return Result(problem, settings, model, (Cycle.of(model, len(problem), number=1),))

@@ -25,7 +25,7 @@ class Recovery:
 
 def compare(result: Result, truth: Expr) -> Recovery:
     """Term by term, with both multiplied out."""
-    problem = result.problem.sample(min(len(result.problem), COMPARED_ROWS))
+    problem = result.problem.sample(COMPARED_ROWS)
     sampled = replace(result, problem=problem)
     unmatched = list(map(without_coefficient, summands(sampled.multiplied_out())))
     found: list[Expr] = []

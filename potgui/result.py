@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from potgui.data.roles import as_table
-from potgui.data.table import Table
+from potgui.data.table import Table, as_table
 from potgui.errors import PotguiError
 from potgui.export import export
 from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
@@ -27,11 +26,12 @@ from potgui.formula.tree import (
     walk,
 )
 from potgui.lazy import pd
-from potgui.learn.laws.refit import refit
+from potgui.learn.new_rows import new_columns
 from potgui.learn.origin import Origin, through_origin
 from potgui.learn.problem import Problem
 from potgui.learn.pruning import Cut, matching, pruned
 from potgui.learn.records import Cycle, Model, Steering, Stop
+from potgui.learn.refit import refit
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedFit
 
@@ -122,8 +122,7 @@ class Result:
         rows: list[tuple[str, float, float | None]] = []
         for feature in () if self.typed else self.model.features:
             rows.append((repr(feature.term), feature.coefficient, feature.std_error))
-            # A constant that is used twice has one name, and one row.
-            inner = {number.name or id(number): number for number in free_numbers(feature.term)}
+            inner = {number.constant: number for number in free_numbers(feature.term)}
             for place, number in enumerate(inner.values(), 1):
                 label = f"constant {place} in {LABEL.write(feature.term)}"
                 rows.append((label, float(number.value), number.std_error))
@@ -133,7 +132,7 @@ class Result:
 
     def predict(self, data: pd.DataFrame | Table) -> np.ndarray:
         """A value for each row: NaN where an input that is used has a gap or an unknown level."""
-        columns, known = self.problem.new_columns(as_table(data), column_names(self.formula))
+        columns, known = new_columns(self.problem, as_table(data), column_names(self.formula))
         return np.where(known, evaluate(self.formula, columns, len(known)), np.nan)
 
     def export(self, format: str = "text", multiply_out: bool = False, **options: Any) -> Any:

@@ -30,7 +30,7 @@ class Run:
     ) -> None:
         if not problem.inputs:
             reasons = "".join(
-                f" “{name}” ({why})." for name, why in islice(problem.ignored.items(), 3)
+                f" “{name}” ({why})." for name, why in islice(problem.roles.reasons.items(), 3)
             )
             raise PotguiError(
                 f"There is no input to explain “{problem.target}” with."

@@ -10,16 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from potgui.data.roles import Role, Roles, as_table, is_text
-from potgui.data.table import Table
+from potgui.data.casting import as_dataset, cast, role_notes
+from potgui.data.dataset import Dataset
+from potgui.data.roles import Role, Roles
+from potgui.data.table import Table, as_table, is_text
 from potgui.data.values import column_values, is_present
 from potgui.errors import PotguiError
-from potgui.fitting import Progress, changed_settings, role_notes, roles_for
+from potgui.fitting import Progress, changed_settings
 from potgui.formula.tree import Column, Level
 from potgui.lazy import pd
+from potgui.learn.least_squares import measured
 from potgui.learn.paper.incremental import Learner
-from potgui.learn.paper.ratings import measured
-from potgui.learn.problem import MOST_LEVELS, Problem, make_problem, stated_roots
+from potgui.learn.posing import MOST_LEVELS, make_problem, stated_roots
+from potgui.learn.problem import Problem
 from potgui.learn.records import Model
 from potgui.learn.settings import Settings
 from potgui.progress import TerminalProgress
@@ -70,11 +73,10 @@ def fit_stream(
             "Expected chunks of a table, such as pandas.read_csv(path, chunksize=10_000) gives."
         )
     tables = _alike(map(as_table, chunks))
-    head = _head(tables)
-    roles = _with_constants(roles_for(head, target, inputs, categories, weights, std_dev), head)
-    first = make_problem(head, roles)
-    notes = role_notes(head, roles)
-    rows = _Rows(first, roles, (table.frame for table in chain([head], tables)))
+    head = cast(as_dataset(_head(tables)), target, inputs, categories, weights, std_dev)
+    head = _with_constants(head)
+    first, notes = make_problem(head), role_notes(head)
+    rows = _Rows(first, (table.frame for table in chain([head.table], tables)))
     learner = Learner(rows.take)
     run = Run(first, chosen, method=learner.cycles)
     with TerminalProgress() as on_terminal:
@@ -122,23 +124,24 @@ def _head(tables: Iterator[Table]) -> Table:
     return replace(first[0], frame=pd.concat([table.frame for table in first], ignore_index=True))
 
 
-def _with_constants(roles: Roles, head: Table) -> Roles:
+def _with_constants(head: Dataset) -> Dataset:
     """A column that is constant at first, such as a set point, may vary later."""
+    roles = head.roles
     late = {
-        name: Role.CATEGORY if is_text(head.frame[name]) else Role.INPUT
+        name: Role.CATEGORY if is_text(head.table.frame[name]) else Role.INPUT
         for name, reason in roles.reasons.items()
         if reason == "constant"
     }
     reasons = {name: reason for name, reason in roles.reasons.items() if name not in late}
-    return Roles({**roles.of, **late}, reasons)
+    return replace(head, roles=Roles({**roles.of, **late}, reasons))
 
 
 class _Rows:
     """Hands out the complete rows of the chunks in batches, and keeps an even sample of them."""
 
-    def __init__(self, first: Problem, roles: Roles, frames: Iterator[pd.DataFrame]) -> None:
-        self._first, self._roles, self._frames = first, roles, frames
-        self._used = [name for name, role in roles.of.items() if role is not Role.IGNORED]
+    def __init__(self, first: Problem, frames: Iterator[pd.DataFrame]) -> None:
+        self._first, self._roles, self._frames = first, first.roles, frames
+        self._used = first.roles.used
         self._inputs: dict[Column | Level, None] = dict.fromkeys(first.inputs)
         self._waiting = self._sample = first.table.frame[self._used].iloc[:0]
         self._keys, self._random = np.zeros(0), np.random.default_rng(0)

@@ -11,14 +11,14 @@ from potgui.data.roles import Role
 from potgui.fitting import columns_in, fit_formula
 from potgui.formula.rewriting import renamed
 from potgui.formula.tree import Column, Expr, column_names
-from potgui.learn.problem import Problem, make_problem
+from potgui.learn.posing import make_problem
+from potgui.learn.problem import Problem
 from potgui.learn.records import Steering, Stop
-from potgui.learn.settings import Settings
+from potgui.learn.settings import LAW_METHODS, Settings
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 from potgui.run import Run
 
-LAW_METHODS = ("auto", "laws")
 MOST_FITS = 30
 UNSAVED = {"saved": False}  # marks a field that is no part of a project file
 
@@ -152,9 +152,7 @@ class Workspace:
     def _problem(self, data: Dataset) -> Problem:
         """Fits of the same data share one, since it holds a copy of the columns."""
         known = (fit.result.problem for fit in self.fits if fit.data.poses_same_problem(data))
-        return next(known, None) or make_problem(
-            data.table, data.roles, data.excluded, data.derived
-        )
+        return next(known, None) or make_problem(data)
 
     @property
     def _fits_data(self) -> bool:

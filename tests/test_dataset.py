@@ -181,3 +181,12 @@ def test_the_package_points_out_a_sentinel_and_takes_a_name_with_its_unit(tmp_pa
 def test_excluded_rows_are_not_saved(path, tmp_path):
     write_csv(potgui.read_table(path), tmp_path / "out.csv", {3})
     assert potgui.read_table(tmp_path / "out.csv").frame["a"].tolist() == [1, 2, 4, 9]
+
+
+def test_a_fit_keeps_the_roles_of_a_dataset_unless_it_names_others():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (30, 4)), columns=[*"abwy"])
+    data = Dataset.of(Table(frame)).edited(SetRole(("b",), Role.IGNORED))
+    data = data.edited(SetRole(("w",), Role.WEIGHT))
+    for target in (None, "y"):
+        assert potgui.fit(data, target, method="polynomial").problem.roles == data.roles
+    assert list(potgui.fit(data, "a", method="polynomial").problem.columns) == [*"bwy"]

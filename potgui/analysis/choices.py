@@ -27,11 +27,10 @@ from potgui.formula.tree import (
     operands,
     walk,
 )
-from potgui.learn.laws.refit import refit
-from potgui.learn.laws.screening import inputs_of
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
-from potgui.learn.tameness import stretched
+from potgui.learn.refit import refit
+from potgui.learn.tameness import moved_columns, stretched
 from potgui.parallel import Checkpoint
 from potgui.result import Result
 from potgui.run import Run
@@ -75,8 +74,7 @@ def alternatives(result: Result, checkpoint: Checkpoint = lambda: None) -> list[
 
     `result.with_terms(one.model.terms)` adopts one.
     """
-    problem = result.problem
-    problem = problem.sample(MOST_ROWS) if len(problem) > MOST_ROWS else problem
+    problem = result.problem.sample(MOST_ROWS)
     fit = linearised(replace(result, problem=problem))
     unit = 1 if fit.is_relative else problem.y_scale
 
@@ -103,10 +101,7 @@ def alternatives(result: Result, checkpoint: Checkpoint = lambda: None) -> list[
 
 def _is_rewording(model: Model, other: Model, problem: Problem) -> bool:
     """Whether it is the other one in another form: then they agree beyond the rows too."""
-    beyond = dict(problem.columns)
-    for node in inputs_of(other.terms):
-        if isinstance(node, Column):
-            beyond[node.name] = stretched(beyond[node.name])
+    beyond = moved_columns(problem, other.formula, stretched)
     first, second = (evaluate(one.formula, beyond, len(problem)) for one in (model, other))
     return model is not other and np.allclose(first, second, 1e-9, SAME * other.rmse, True)
 

@@ -43,7 +43,7 @@ def _named(term: Expr, unused: Iterator[str]) -> Expr:
     names: dict[object, str] = {}
     numbers = []
     for number in free_numbers(term):
-        if (key := number.name or id(number)) not in names:
+        if (key := number.constant) not in names:
             names[key] = next(unused)
         multiple = number.multiple if number.name else -1 if float(number.value) < 0 else 1
         numbers.append(replace(number, name=names[key], multiple=multiple))

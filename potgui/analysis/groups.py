@@ -16,7 +16,8 @@ from potgui.formula.printing import TEXT
 from potgui.formula.rewriting import without
 from potgui.formula.tree import ONE, Column, Expr, Level, column_names, walk
 from potgui.lazy import pd
-from potgui.learn.problem import FEWEST_ROWS, Problem
+from potgui.learn.posing import FEWEST_ROWS
+from potgui.learn.problem import Problem
 from potgui.learn.records import Steering
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 
 from potgui.analysis.uncertainty import linearised, t_quantile
-from potgui.data.roles import as_table
-from potgui.data.table import Table
+from potgui.data.table import Table, as_table
 from potgui.data.values import source_names, with_derived
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
 from potgui.formula.tree import column_names, evaluate
 from potgui.lazy import pd
+from potgui.learn.new_rows import new_columns, new_root_weights
 from potgui.result import Result
 
 Setting = float | str
@@ -137,8 +137,8 @@ class Predictor:
     def table(self, data: pd.DataFrame | Table) -> pd.DataFrame:
         """A row of predictions for each row of the data."""
         problem, frame = self.result.problem, (data := as_table(data)).frame
-        columns, known = problem.new_columns(data, column_names(self.result.formula))
-        band = self.band(columns, problem.new_root_weights(frame))
+        columns, known = new_columns(problem, data, column_names(self.result.formula))
+        band = self.band(columns, new_root_weights(problem, frame))
         value = np.where(known & np.isfinite(band.value), band.value, np.nan)
         intervals = {"confidence": band.confidence, "prediction": band.prediction()}
         table = {"predicted": value}

@@ -65,8 +65,7 @@ def diagnostics(result: Result, fit: Linearised | None = None) -> pd.DataFrame:
 
 def near_copies(result: Result) -> list[Copy]:
     """Those that bear on the formula. A sole input may follow the target as closely as it likes."""
-    problem = result.problem
-    problem = problem.sample(COPY_ROWS) if len(problem) > COPY_ROWS else problem
+    problem = result.problem.sample(COPY_ROWS)
     numbers = {name: values for name, values in problem.columns.items() if values.dtype != object}
     used = [name for name in column_names(result.formula) if name in numbers]
     if len(problem.columns) < 2 or len(problem) < FEWEST_COPY_ROWS:

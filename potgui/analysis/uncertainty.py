@@ -57,7 +57,7 @@ def constants(result: Result, level: float = 0.95, fit: Linearised | None = None
         terms = [
             term
             for term in result.model.terms
-            for _ in range(1 + len({n.name or id(n) for n in free_numbers(term)}))
+            for _ in range(1 + len({n.constant for n in free_numbers(term)}))
         ]
         multiples = {n.name: abs(float(n.multiple)) for n in free_numbers(formula)}
         table = table.assign(

@@ -17,9 +17,10 @@ from potgui.formula.algebra import signature
 from potgui.formula.digits import r_squared_text, significant
 from potgui.formula.tree import ONE, Expr
 from potgui.lazy import pd
-from potgui.learn.laws.refit import refit
-from potgui.learn.problem import FEWEST_ROWS, Problem
+from potgui.learn.posing import FEWEST_ROWS
+from potgui.learn.problem import Problem
 from potgui.learn.records import Feature, Model, Stop
+from potgui.learn.refit import refit
 from potgui.parallel import Checkpoint, shared_out
 from potgui.result import Result
 from potgui.run import Run

@@ -15,6 +15,7 @@ from potgui.data.reading.sentinels import suspected_sentinel
 from potgui.data.roles import Role, Roles, guess_roles
 from potgui.data.synthesis import Recipe
 from potgui.data.table import Table
+from potgui.data.values import is_filled
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr, column_names
 
@@ -56,19 +57,22 @@ class Dataset:
         counted = np.ones(len(self.table.frame), bool)
         counted[list(self.excluded)] = False
         wanted = int(counted.sum())
-        for name, column in self.table.frame.items():
-            if self.roles.of[str(name)] is not Role.IGNORED:
-                counted &= (
-                    np.isfinite(column.to_numpy())
-                    if column.dtype.kind == "f"
-                    else column.notna().to_numpy()
-                )
+        for name in self.roles.used:
+            counted &= is_filled(self.table.frame[name])
         return int(counted.sum()), wanted - int(counted.sum())
 
     def sources(self, names: list[str]) -> set[str]:
         """These columns, and all that they are derived from."""
         deeper = (self.sources(column_names(self.derived[n])) for n in names if n in self.derived)
         return set(names).union(*deeper)
+
+    def made_from(self, name: str) -> list[str]:
+        """The derived columns that would explain this one with itself."""
+        return [other for other in self.derived if other != name and name in self.sources([other])]
+
+    @property
+    def used_sentinels(self) -> dict[str, float]:
+        return {n: v for n, v in self.sentinels.items() if self.roles.of[n] is not Role.IGNORED}
 
     def poses_same_problem(self, other: Dataset) -> bool:
         same_rows = self.table is other.table and self.excluded == other.excluded
@@ -77,10 +81,7 @@ class Dataset:
     def reloaded(
         self, progress: Callable[[float], None] | None = None, **changes: Any
     ) -> tuple[Dataset, list[Edit]]:
-        """The same roles and edits on a fresh reading, and the edits that had to be dropped.
-
-        `changes` are to the options of the reading.
-        """
+        """The same roles and edits on a fresh reading, with these changes to its options."""
         reading = self.source.reading
         assert reading
         options = {**asdict(reading.asked), **changes}
@@ -88,11 +89,15 @@ class Dataset:
             table = read_table(reading.paths, progress=progress, **options)
         else:
             table = read_text(self.pasted, progress=progress, **options)
+        return self.carried_to(table, is_read_alike=not changes)
+
+    def carried_to(self, table: Table, is_read_alike: bool = True) -> tuple[Dataset, list[Edit]]:
+        """With this table as the source, and the edits that had to be dropped."""
         # A column that is new in the file does not take over as the target.
-        target = None if changes else guess_roles(self.source).target
+        target = guess_roles(self.source).target if is_read_alike else None
         keeps_target = target and target in table.frame and table.frame[target].dtype.kind in "fi"
         data = Dataset.of(table, {str(target): Role.TARGET} if keeps_target else None)
-        unchanged = _unchanged_rows(self.source, table)
+        unchanged = unchanged_rows(self.source, table)
         dropped = []
         for edit in self.edits:
             before = data
@@ -114,7 +119,7 @@ def sentinel_doubt(name: str, value: float) -> str:
     return f"“{name}” holds {value:g}, which instruments often write for a missing value."
 
 
-def _unchanged_rows(old: Table, new: Table) -> np.ndarray:
+def unchanged_rows(old: Table, new: Table) -> np.ndarray:
     """For each old row, whether the same place in the new table holds the same values."""
     names = [name for name in old.frame if name in new.frame]
     count = min(len(old.frame), len(new.frame))

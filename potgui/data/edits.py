@@ -10,11 +10,11 @@ import numpy as np
 
 from potgui.data.dataset import Dataset, sentinels_in
 from potgui.data.reading.numerals import typed_number
-from potgui.data.roles import MOST_GUESSED_LEVELS, Role, Roles, guess_roles, is_text
-from potgui.data.table import Table
+from potgui.data.roles import MOST_GUESSED_LEVELS, Role, Roles, guess_roles
+from potgui.data.table import Table, is_text
 from potgui.data.values import column_values, date_origins
 from potgui.errors import PotguiError
-from potgui.formula.parser import parse, unknown_column
+from potgui.formula.parser import parse
 from potgui.formula.rewriting import renamed
 from potgui.formula.tree import Expr, column_names, evaluate
 from potgui.lazy import pd
@@ -37,7 +37,7 @@ class SetRole(_ColumnEdit):
     def apply(self, data: Dataset) -> Dataset:
         roles = dict(data.roles.of)
         for name in self.names:
-            role, holds_text = self.role, is_text(_column(data, name))
+            role, holds_text = self.role, is_text(data.table.column(name))
             if holds_text and role is Role.INPUT:
                 role = Role.CATEGORY
             if role in _ONE_OF_A_KIND:
@@ -62,7 +62,7 @@ class Rename(_ColumnEdit):
     label = "rename"
 
     def apply(self, data: Dataset) -> Dataset:
-        _column(data, self.old)
+        data.table.column(self.old)
         _check_new_name(data, self.new)
         table = replace(
             data.table,
@@ -92,7 +92,7 @@ class SetUnit(_ColumnEdit):
     label = "change of unit"
 
     def apply(self, data: Dataset) -> Dataset:
-        _column(data, self.name)
+        data.table.column(self.name)
         units = {
             name: unit for name, unit in {**data.table.units, self.name: self.unit}.items() if unit
         }
@@ -119,8 +119,7 @@ class Derive(_ColumnEdit):
         roles = replace(data.roles, of={**data.roles.of, self.name: Role.INPUT})
         if data.roles.target in data.sources(column_names(expr)):
             # As an input it would explain the target with the target.
-            reasons = {**roles.reasons, self.name: "made from the target"}
-            roles = Roles({**roles.of, self.name: Role.IGNORED}, reasons)
+            roles = roles.ignoring([self.name], "made from the target")
         data = _with_frame(replace(data, derived={**data.derived, self.name: expr}), frame)
         if data.table.frame[self.name].isna().all():
             raise PotguiError("That formula is undefined in every row. Check it.")
@@ -134,7 +133,7 @@ class TreatAsGap(_ColumnEdit):
     label = "treating a value as a gap"
 
     def apply(self, data: Dataset) -> Dataset:
-        column = _column(data, self.name)
+        column = data.table.column(self.name)
         hits = (column == self.value).to_numpy()
         marks = dict.fromkeys(np.flatnonzero(hits).tolist(), f"{self.value:g}")
         marks |= data.table.marks.get(self.name, {})
@@ -156,7 +155,7 @@ class FillDown(_ColumnEdit):
         return 1 < column.count() <= min(MOST_GUESSED_LEVELS, len(column) / 2)
 
     def apply(self, data: Dataset) -> Dataset:
-        return _with_column(data, self.name, _column(data, self.name).ffill(), {})
+        return _with_column(data, self.name, data.table.column(self.name).ffill(), {})
 
 
 @dataclass(frozen=True)
@@ -169,7 +168,7 @@ class SetCell:
     def apply(self, data: Dataset) -> Dataset:
         if self.name in data.derived:
             raise PotguiError(f"“{self.name}” is computed. Edit the columns that it is made from.")
-        column = _column(data, self.name)
+        column = data.table.column(self.name)
         column = column.astype(float) if column.dtype.kind in "iub" else column.copy()
         column.iloc[self.row] = self._value(column)
         marks = dict(data.table.marks.get(self.name, {}))
@@ -215,12 +214,6 @@ class Exclude:
         return replace(self, rows=frozenset(row for row in self.rows if unchanged[row]))
 
 
-def _column(data: Dataset, name: str) -> pd.Series:
-    if name not in data.table.frame:
-        raise unknown_column(name, list(data.table.frame.columns))
-    return data.table.frame[name]
-
-
 def _check_new_name(data: Dataset, name: str) -> None:
     if not name.strip():
         raise PotguiError("A column needs a name. Type one.")
@@ -231,7 +224,7 @@ def _check_new_name(data: Dataset, name: str) -> None:
 def _around_new_target(data: Dataset, target: str) -> dict[str, Role]:
     """The old target becomes an input, as when x and y are swapped. But the target is never
     explained by a column that was computed from it, or by the old target that it came from."""
-    changes = {name: Role.IGNORED for name in data.derived if target in data.sources([name])}
+    changes = dict.fromkeys(data.made_from(target), Role.IGNORED)
     if (old := data.roles.target) and old not in data.sources([target]):
         changes.setdefault(old, Role.INPUT)
     return changes

@@ -10,9 +10,6 @@ from enum import StrEnum
 import numpy as np
 
 from potgui.data.table import Table
-from potgui.errors import PotguiError
-from potgui.formula.parser import unknown_column
-from potgui.lazy import pd
 
 MOST_GUESSED_LEVELS = 20  # text with more different values than this labels rows, not groups
 
@@ -54,12 +51,16 @@ class Roles:
         return [name for name, role in self.of.items() if role in roles]
 
     @property
+    def used(self) -> list[str]:
+        return [name for name, role in self.of.items() if role is not Role.IGNORED]
+
+    @property
     def target(self) -> str | None:
         return next(iter(self.having(Role.TARGET)), None)
 
-
-def is_text(column: pd.Series) -> bool:
-    return column.dtype.kind not in "fiubMm"
+    def ignoring(self, names: list[str], reason: str) -> Roles:
+        ignored, reasons = dict.fromkeys(names, Role.IGNORED), dict.fromkeys(names, reason)
+        return Roles({**self.of, **ignored}, {**self.reasons, **reasons})
 
 
 def guess_roles(table: Table, chosen: Mapping[str, Role] | None = None) -> Roles:
@@ -67,8 +68,7 @@ def guess_roles(table: Table, chosen: Mapping[str, Role] | None = None) -> Roles
     chosen = dict(chosen or {})
     names = list(table.frame.columns)
     for name in chosen:
-        if name not in table.frame:
-            raise unknown_column(name, names)
+        table.column(name)
     survey = _Survey(table)
     reasons = {n: why for n in names if n not in chosen and (why := survey.reason_to_ignore(n))}
     if Role.TARGET not in chosen.values():
@@ -180,19 +180,3 @@ class _Survey:
             names[i]: f"{1 - present[i].mean():.0%} empty, which would cost most of the rows"
             for i in fullest_first[1:][remaining[1:] < 0.5]
         }
-
-
-def as_table(data: Table | pd.DataFrame) -> Table:
-    """Accept a caller's own frame, whose labels may be numbers and whose numbers may be objects."""
-    if isinstance(data, Table):
-        return data
-    if not isinstance(data, pd.DataFrame):
-        raise PotguiError(
-            f"Expected a DataFrame or a table, not a {type(data).__name__}. "
-            "To read a file, use potgui.read_table."
-        )
-    names = [str(label) for label in data.columns]
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise PotguiError(f"Two columns are called “{twice}”. Rename one of them.")
-    return Table(data.set_axis(names, axis=1).infer_objects())

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from potgui.errors import PotguiError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from potgui.formula.parser import unknown_column
+from potgui.lazy import pd
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}
 DECIMALS = {".": "decimal point", ",": "decimal comma"}
@@ -95,3 +93,29 @@ class Table:
     unnamed: frozenset[str] = frozenset()  # columns whose name was made up
     marks: dict[str, dict[int, str]] = field(default_factory=dict)  # text that became a gap
     reading: Reading | None = None
+
+    def column(self, name: str) -> pd.Series:
+        """Raises a PotguiError if there is none of this name."""
+        if name not in self.frame:
+            raise unknown_column(name, list(self.frame.columns))
+        return self.frame[name]
+
+
+def is_text(column: pd.Series) -> bool:
+    return column.dtype.kind not in "fiubMm"
+
+
+def as_table(data: Table | pd.DataFrame) -> Table:
+    """Accept a caller's own frame, whose labels may be numbers and whose numbers may be objects."""
+    if isinstance(data, Table):
+        return data
+    if not isinstance(data, pd.DataFrame):
+        raise PotguiError(
+            f"Expected a DataFrame or a table, not a {type(data).__name__}. "
+            "To read a file, use potgui.read_table."
+        )
+    names = [str(label) for label in data.columns]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise PotguiError(f"Two columns are called “{twice}”. Rename one of them.")
+    return Table(data.set_axis(names, axis=1).infer_objects())

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from potgui.data.roles import is_text
+from potgui.data.table import is_text
 from potgui.errors import PotguiError
 from potgui.formula.tree import Columns, Expr, column_names, evaluate
 from potgui.lazy import pd
@@ -62,3 +62,8 @@ def with_derived(
 
 def is_present(values: np.ndarray) -> np.ndarray:
     return pd.notna(values) if values.dtype == object else np.isfinite(values)
+
+
+def is_filled(column: pd.Series) -> np.ndarray:
+    """The same for a frame's column."""
+    return np.isfinite(column.to_numpy()) if column.dtype.kind == "f" else column.notna().to_numpy()

@@ -10,8 +10,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from potgui.data.roles import is_text
-from potgui.data.table import Table
+from potgui.data.table import Table, is_text
 from potgui.errors import PotguiError
 from potgui.lazy import pd
 

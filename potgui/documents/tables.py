@@ -11,6 +11,7 @@ from potgui.data.writing import csv_bytes, headed
 from potgui.export.sources import steps
 from potgui.formula.tree import Column, add, column_names
 from potgui.lazy import pd
+from potgui.learn.new_rows import new_columns
 from potgui.learn.problem import Problem
 from potgui.result import Result
 
@@ -43,7 +44,7 @@ def predictions(result: Result, most_rows: int | None = None) -> pd.DataFrame:
 
 def measured(problem: Problem) -> np.ndarray:
     """In every row of the table."""
-    return problem.new_columns(problem.table, [problem.target])[0][problem.target]
+    return new_columns(problem, problem.table, [problem.target])[0][problem.target]
 
 
 def needed_columns(result: Result) -> list[str]:
@@ -58,9 +59,7 @@ def left_out(problem: Problem) -> np.ndarray:
     """For each row of the table, why it was not fitted; empty if it was."""
     frame, roles = problem.table.frame, problem.roles
     unfitted = np.setdiff1d(np.arange(len(frame)), problem.rows, assume_unique=True)
-    used = frame.iloc[unfitted][
-        [name for name, role in roles.of.items() if role is not Role.IGNORED]
-    ]
+    used = frame.iloc[unfitted][roles.used]
     has_gap = (used.isna() | used.isin([np.inf, -np.inf])).any(axis=1)
     is_weightless = (used[roles.having(Role.WEIGHT)] == 0).any(axis=1)
     reasons = np.full(len(frame), "", object)

@@ -9,7 +9,7 @@ from potgui.data.roles import Role
 from potgui.formula.digits import significant
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import free_numbers
-from potgui.learn.settings import OPERATIONS
+from potgui.learn.settings import LAW_METHODS, OPERATIONS
 from potgui.result import Result
 from potgui.wording import counted, listed
 
@@ -97,7 +97,7 @@ def settings_rows(result: Result) -> dict[str, str]:
             f"{counted(settings.max_cycles, 'cycle')}, {settings.time_limit:g} s, "
             f"tolerance {significant(settings.tolerance, 3)}"
         )
-        if settings.method in ("auto", "laws"):
+        if settings.method in LAW_METHODS:
             allowed = ", ".join(name for name in OPERATIONS if name in settings.functions)
             rows["Laws"] = f"size {settings.max_size}, effort {settings.effort}; {allowed}"
         if settings.method == "joint":

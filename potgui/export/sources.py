@@ -46,7 +46,7 @@ def described(name: str, problem: Problem) -> Input:
     column = problem.table.frame[name]
     origin = problem.origins.get(name, column.min()) if column.dtype.kind == "M" else None
     unit = problem.units.get(name) if origin is None else f"s since {origin}"
-    if levels := tuple(node.level for node in problem.levels if node.name == name):
+    if levels := problem.levels_of(name):
         return Input(name, unit, levels, None, origin)
     values = problem.column(name)
     return Input(name, unit, (), (float(np.nanmin(values)), float(np.nanmax(values))), origin)

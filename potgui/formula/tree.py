@@ -52,6 +52,11 @@ class Number(Expr):
     name: str | None = None
     multiple: Scalar = field(default=1, compare=False)
 
+    @property
+    def constant(self) -> object:
+        """The same for the free numbers of one formula that are one constant."""
+        return self.name or id(self)
+
 
 @dataclass(frozen=True, repr=False)
 class Column(Expr):
@@ -212,6 +217,12 @@ def with_free_numbers(expr: Expr, numbers: Iterator[Expr]) -> Expr:
 def column_names(expr: Expr) -> list[str]:
     """The columns that the formula reads, in order of appearance."""
     return list(dict.fromkeys(n.name for n in walk(expr) if isinstance(n, Column | Level)))
+
+
+def inputs_of(exprs: Sequence[Expr]) -> list[Expr]:
+    """The columns and levels that they read, in order of appearance."""
+    nodes = (node for expr in exprs for node in walk(expr))
+    return list(dict.fromkeys(node for node in nodes if isinstance(node, Column | Level)))
 
 
 def evaluate(expr: Expr, columns: Columns, rows: int) -> np.ndarray:

@@ -36,7 +36,7 @@ from potgui.gui.jobs import Job, SingleJob
 from potgui.gui.notice import Notice
 from potgui.gui.settings_panel import METHODS
 from potgui.gui.widgets import STRETCH, Label, button, column, described, row
-from potgui.learn.problem import make_problem
+from potgui.learn.posing import make_problem
 from potgui.wording import counted
 
 
@@ -185,4 +185,4 @@ def _recipe(data: Dataset) -> Recipe | None:
 
 
 def _case(data: Dataset) -> Case:
-    return Case(make_problem(data.table, data.roles, data.excluded, data.derived), data.truth)
+    return Case(make_problem(data), data.truth)

@@ -51,6 +51,7 @@ class NoticesPanel(Panel):
         self._strips = [self._strip(notice) for notice in self.shown]
         for strip in self._strips:
             self._layout.addWidget(strip)
+            strip.show()  # now, or the panel would be empty for a frame
 
     def _doubts(self) -> list[Notice]:
         """What the table raises, for as long as it does."""
@@ -62,8 +63,7 @@ class NoticesPanel(Panel):
                 sentinel_doubt(name, value),
                 {"Treat it as a gap": partial(document.edit_data, TreatAsGap(name, value))},
             )
-            for name, value in data.sentinels.items()
-            if data.roles.of[name] is not Role.IGNORED
+            for name, value in data.used_sentinels.items()
         ]
         doubts += [
             Notice(

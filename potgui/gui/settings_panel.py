@@ -26,8 +26,14 @@ from potgui.gui.document import Document
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, boxed, column, described
 from potgui.learn.paper.expansions import check_size
-from potgui.learn.settings import CONSTRUCTIONS, EXPANSIONS, OPERATIONS, RANGES, Settings
-from potgui.workspace import LAW_METHODS
+from potgui.learn.settings import (
+    CONSTRUCTIONS,
+    EXPANSIONS,
+    LAW_METHODS,
+    OPERATIONS,
+    RANGES,
+    Settings,
+)
 
 METHODS = {
     "auto": ("Auto", "Polynomials and laws, whichever explains the data more briefly."),

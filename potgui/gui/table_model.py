@@ -10,7 +10,8 @@ from PySide6.QtGui import QFont
 
 from potgui.data.dataset import Dataset
 from potgui.data.edits import SetCell
-from potgui.data.roles import Role, is_text
+from potgui.data.roles import Role
+from potgui.data.table import is_text
 from potgui.formula.printing import LABEL
 from potgui.gui import theme
 from potgui.gui.document import Document

@@ -11,9 +11,9 @@ import numpy as np
 from potgui.learn.contest import contest
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.method import LawSearch
-from potgui.learn.laws.refit import refit
-from potgui.learn.outliers import Omission, gross_outliers, without
+from potgui.learn.outliers import Omission, gross_outliers
 from potgui.learn.records import Cycle, Stop
+from potgui.learn.refit import refit
 from potgui.learn.swaying import swaying_outliers
 from potgui.learn.task import Task
 
@@ -29,7 +29,7 @@ def auto(task: Task) -> Iterator[Cycle]:
     problem, last = task.problem, first.last_cycle()
     omission = Omission(problem, (), last.model)
     while (places := swaying_outliers(omission, search)) != omission.places:
-        search = LawSearch(replace(task, problem=without(problem, places)))
+        search = LawSearch(replace(task, problem=problem.without(places)))
         for cycle in islice(contest(search), None, None, SHOWN):
             yield replace(last, potentials=cycle.potentials, candidates=cycle.candidates, stop=None)
         cycle = search.last_cycle()
@@ -54,10 +54,11 @@ def _on_all_rows(cycle: Cycle, task: Task) -> Cycle:
     # A law may swallow an outlier, as by moving a pole to it. It then keeps its inner constants.
     if not len(gross_outliers(task.problem, model)):
         model = refit(task.problem, terms, errors, task.checkpoint, steps=0)
+    fitted = Cycle.of(replace(model, parents=cycle.model.parents), len(task.problem))
     return replace(
         cycle,
-        model=replace(model, parents=cycle.model.parents),
-        residual=len(task.problem) * model.unexplained,
-        coefficients={feature.term: feature.coefficient for feature in model.features},
+        model=fitted.model,
+        residual=fitted.residual,
+        coefficients=fitted.coefficients,
         stop=Stop.NO_GAIN,
     )

@@ -11,11 +11,11 @@ import numpy as np
 from potgui.formula.algebra import is_monomial
 from potgui.formula.tree import Call, Expr
 from potgui.learn.laws.method import GUIDE_TERMS, ROUGH, SHORT_TABLE, LawSearch
-from potgui.learn.laws.weighting import weighted_for
 from potgui.learn.least_squares import standardised
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle
 from potgui.learn.surface import surface
+from potgui.learn.weighting import weighted_for
 
 QUICK_CYCLES = 2  # of the law search, before a long polynomial is finished
 LOG_ROWS = 100  # with fewer, new rows may well hold a zero that these lack

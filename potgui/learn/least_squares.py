@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from potgui.learn.records import Feature, Model
 
 DEPENDENT = 1e-13  # a column with less of its length off the earlier ones is made of them
 NEAT_DIGITS = 11  # an exact fit gets about this many digits right; the rest are rounding
+SAFE_DECADES = 290  # a product or coefficient further from one than this may overflow
 ROUNDING_ALLOWANCE = 1e3  # how far rounding builds up, in squares, in a regression's coefficients
 
 
@@ -87,7 +88,7 @@ def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
     coefficients, rss = fit.coefficients * to_user, fit.rss
     sizes = np.abs(fit.coefficients) * np.linalg.norm(columns, axis=1)
     if rss <= ROUNDING_ALLOWANCE * problem.rounding:
-        neat = np.array([float(f"{value:.{NEAT_DIGITS}g}") for value in coefficients])
+        neat = neatened(coefficients)
         error = problem.response - (neat / to_user) @ columns
         if error @ error <= max(rss, problem.rounding):
             coefficients = neat
@@ -106,6 +107,19 @@ def fit_terms(problem: Problem, terms: Sequence[Expr]) -> Model:
         rmse=math.sqrt(rss / len(problem)) * problem.y_scale,
         spent=tuple(term for i, term in enumerate(terms) if i not in kept),
     )
+
+
+def measured(model: Model, problem: Problem) -> Model:
+    """With the error that its coefficients, however they were found, leave on these rows."""
+    errors = problem.errors(problem.values(model.formula))
+    rss = float(errors @ errors)
+    rmse = math.sqrt(rss / len(problem)) * problem.y_scale
+    return replace(model, unexplained=rss / problem.total, rmse=rmse)
+
+
+def neatened(values: Iterable[float]) -> np.ndarray:
+    """The constants of an exact fit, without the digits that are only rounding."""
+    return np.array([float(f"{value:.{NEAT_DIGITS}g}") for value in values])
 
 
 def shown_digits(effects: np.ndarray, rss: float, problem: Problem) -> np.ndarray:

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from potgui.formula.tree import Columns, Expr, free_numbers
-from potgui.learn.laws.refit import number_slopes
-from potgui.learn.laws.weighting import sizes
 from potgui.learn.least_squares import regress
 from potgui.learn.problem import Problem, power_of_two
+from potgui.learn.refit import number_slopes
+from potgui.learn.weighting import sizes
 
 RESOLUTION = 1e-9  # of the target's spread; smaller errors are rounding, and mean nothing
 ALONE = 1 - 1e-9  # a row of this leverage settles a constant by itself, and has no error

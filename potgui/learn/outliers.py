@@ -12,10 +12,10 @@ import numpy as np
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
 from potgui.lazy import special
-from potgui.learn.laws.refit import refit
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
+from potgui.learn.refit import refit
 
 MOST_OUTLIERS = 2
 GROSS = 7  # standard deviations; real errors often have tails that reach five or six
@@ -41,7 +41,7 @@ class Omission:
 
     @cached_property
     def fit(self) -> Linearised:
-        rest = without(self.problem, self.places)
+        rest = self.problem.without(self.places)
         return Linearised(rest, self.model.free_formula, self.model.errors)
 
     def also(self, row: int) -> Omission | None:
@@ -83,7 +83,7 @@ def omitting(
     problem: Problem, places: tuple[int, ...], terms: list[Expr], errors: str
 ) -> Omission | None:
     """None if the other rows cannot settle these terms."""
-    rest = without(problem, places)
+    rest = problem.without(places)
     if not terms or len(rest) < len(terms) + LEAST_FREEDOM or not np.ptp(rest.y):
         return None
     try:
@@ -91,10 +91,6 @@ def omitting(
     except PotguiError:
         return None
     return omission if omission.fit.freedom >= LEAST_FREEDOM else None
-
-
-def without(problem: Problem, places: tuple[int, ...]) -> Problem:
-    return problem.only(np.delete(np.arange(len(problem)), places)) if places else problem
 
 
 @np.errstate(all="ignore")

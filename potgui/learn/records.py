@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from potgui.formula.algebra import contains, signature
 from potgui.formula.tree import Expr, Number, add, multiply
@@ -78,6 +79,11 @@ class Cycle:
     number: int = 0
     method: str = ""
     seconds: float = field(default=0.0, compare=False)
+
+    @classmethod
+    def of(cls, model: Model, rows: int, **facts: Any) -> Cycle:
+        coefficients = {feature.term: feature.coefficient for feature in model.features}
+        return cls(model, rows * model.unexplained, coefficients, **facts)
 
 
 @dataclass(frozen=True)

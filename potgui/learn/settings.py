@@ -19,6 +19,7 @@ RANGES = {
     "max_size": (1, 500),
     "effort": (1, 1000),
 }
+LAW_METHODS = ("auto", "laws")
 # The methods that construct features on a whole table as the paper does, and the fixed expansions.
 CONSTRUCTIONS = ("joint", "potentials", "correlation", "lms")
 EXPANSIONS = ("powers", "binomial", "full")

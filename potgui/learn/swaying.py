@@ -91,8 +91,8 @@ def _stands_out(omission: Omission) -> bool:
 def _has_large_error(result: Omission) -> bool:
     """A quick test for a long table, where one row seldom has much leverage."""
     problem = result.problem
-    errors = (problem.y - problem.values(result.model.formula)) / problem.y_scale
-    squares = np.square(np.delete(errors * problem.root_weights, result.places))
+    errors = problem.errors(problem.values(result.model.formula))
+    squares = np.square(np.delete(errors, result.places))
     return bool(squares.max() > LARGE_SHARE * squares.sum())
 
 

@@ -7,8 +7,12 @@ them does, fit well and make predictions there unsure.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
+
+from potgui.formula.tree import Column, Columns, Expr, inputs_of
+from potgui.learn.problem import Problem
 
 STRETCH = 0.25  # the rows are moved so much further from their middle
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -42,3 +46,11 @@ def between(values: np.ndarray) -> np.ndarray:
 def wildness(variance: float, constants: int, rows: int) -> float:
     """What a price gains if the moved rows' predictions have this many error variances."""
     return rows * math.log1p(max(variance - TAME * constants, 0) / rows)
+
+
+def moved_columns(
+    problem: Problem, formula: Expr, move: Callable[[np.ndarray], np.ndarray]
+) -> Columns:
+    """The problem's columns, with the quantities that the formula reads moved."""
+    quantities = (node.name for node in inputs_of([formula]) if isinstance(node, Column))
+    return {**problem.columns, **{name: move(problem.columns[name]) for name in quantities}}

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from potgui.data.roles import is_text
+from potgui.data.table import is_text
 from potgui.lazy import pd
 
 Entry = dict[str, Any]

@@ -22,7 +22,7 @@ from potgui.fitting import fit_formula
 from potgui.formula import tree
 from potgui.formula.printing import quoted
 from potgui.formula.tree import Call, Column, Number, add, multiply, negate, power
-from potgui.learn.problem import make_problem
+from potgui.learn.posing import make_problem
 from potgui.learn.records import Feature
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedModel
@@ -111,7 +111,7 @@ def random_result(seed):
     data = Dataset.of(potgui.Table(frame, {a: draw.choice(AWKWARD), target: "*/\n"}), roles)
     data = data.edited(Derive(first, f"1/(`{c.replace('`', '``')}` + 273.15)"))
     data = data.edited(Derive(second, f"-{quoted(first)}^2 + `{a.replace('`', '``')}`"))
-    problem = make_problem(data.table, data.roles, derived=data.derived)
+    problem = make_problem(data)
     terms = [tree.ONE, Column(date), multiply(draw.choice(problem.levels), Column(second))]
     terms = draw.sample(terms, draw.randint(0, 3))
     while len(terms) < 7:

@@ -18,7 +18,7 @@ from potgui.data.dataset import Dataset
 from potgui.data.edits import Derive
 from potgui.fitting import fit_formula
 from potgui.formula.printing import quoted
-from potgui.learn.problem import make_problem
+from potgui.learn.posing import make_problem
 from potgui.learn.settings import Settings
 from potgui.learn.typed.records import TypedModel
 
@@ -104,7 +104,7 @@ def test_code_names_the_inputs_with_their_units_and_ranges(format):
 
 def test_a_derived_column_is_explained_to_people_and_computed_by_code(tmp_path):
     data = Dataset.of(potgui.Table(table("2/(T + 273)"))).edited(Derive("inverse", "1/(T + 273)"))
-    problem = make_problem(data.table, data.roles, derived=data.derived)
+    problem = make_problem(data)
     result = fit_formula(problem, TypedModel("a*inverse"), Settings())
     assert result.export("text") == "y = 2*inverse\nwith inverse = 1/(T + 273)"
     assert exported_function(result, tmp_path)(T=27) == pytest.approx(2 / 300)

@@ -18,8 +18,8 @@ from potgui.formula.tree import (
     negate,
     power,
 )
-from potgui.learn.laws.refit import refit
 from potgui.learn.least_squares import fit_terms
+from potgui.learn.refit import refit
 
 X = Column("x")
 

@@ -18,6 +18,7 @@ from potgui.data.reading.report import Progress, Report, quoted, spell_lines
 from potgui.data.reading.summaries import find_summaries
 from potgui.data.table import DECIMALS, SEPARATORS, Place, Question, Reading, ReadOptions, Table
 from potgui.lazy import pd
+from potgui.wording import counted
 
 _MOST_COLUMN_NOTES = 10
 _MINUTES_FIRST = re.compile(r"(?i)(?<![:\w])(mm?|min):(ss?|sec)\b")  # a header's word on 12:30
@@ -126,7 +127,7 @@ def _summary_rows(
             " summary, but the numbers are not. Set the last row to leave it out."
         )
     if count := int(dropped.sum()):
-        report.skipped.append(f"{count:,} summary {'row' if count == 1 else 'rows'}")
+        report.skipped.append(counted(count, "summary row"))
         report.notes.append(
             f"Left out {spell_lines(lines[dropped].tolist())} as a summary of the rows above."
         )
@@ -198,7 +199,7 @@ def _tell_odd_cells(by_name: dict[str, _Named], lines: np.ndarray, report: Repor
     for name, each in by_name.items():
         if marks := each.column.marks:
             first = min(marks)
-            count = "1 cell" if len(marks) == 1 else f"{len(marks):,} cells"
+            count = counted(len(marks), "cell")
             notes.append(
                 f"{name}: {count} with no value, such as {quoted(marks[first])} on line"
                 f" {lines[first]}, counted as missing."
@@ -213,7 +214,7 @@ def _tell_odd_cells(by_name: dict[str, _Named], lines: np.ndarray, report: Repor
 
 
 def _summary(rows: int, columns: int, used: ReadOptions, report: Report) -> str:
-    form = [f"{rows:,} row{'s' * (rows != 1)} × {columns:,} column{'s' * (columns != 1)}"]
+    form = [f"{counted(rows, 'row')} × {counted(columns, 'column')}"]
     if used.sheet is not None:
         form.append(f"sheet {quoted(used.sheet)}")
     elif used.separator and used.decimal:

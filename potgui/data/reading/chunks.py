@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from potgui.data.reading import read_text
 from potgui.data.reading.files import decoded
-from potgui.data.reading.splitting import MOST_LINES_IN_CELL
+from potgui.data.reading.text import rest_of_record
 from potgui.data.reading.workbooks import is_workbook
 from potgui.data.table import Table
 from potgui.errors import PotguiError
@@ -56,11 +56,5 @@ def _pieces(stream: TextIO) -> Iterator[str]:
 
 
 def _piece(stream: TextIO) -> str:
-    text = stream.read(CHUNK) + stream.readline()
-    quotes = text.count('"')
-    for _ in range(MOST_LINES_IN_CELL):
-        if quotes % 2 == 0:
-            break
-        text += (line := stream.readline())
-        quotes += line.count('"')
-    return text
+    text = stream.read(CHUNK)
+    return text + rest_of_record(stream, text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +17,7 @@ from potgui.data.reading.pattern import Fit, Pattern, is_corner_word
 from potgui.data.reading.report import Report, quoted, spell_lines
 from potgui.data.table import ReadOptions
 from potgui.errors import PotguiError
+from potgui.wording import counted
 
 _MOST_SETTINGS = 100  # rows of a name and a number above a header that may be mere settings
 
@@ -227,14 +227,14 @@ def _tell_left_out(
     below = [row for row in left if row.line > end]
     # The chosen range may end within rows that were parsed in bulk.
     cut_above = max((asked.first_row or 0) - table.data[0].line, 0)
-    cut_below = max(table.data[-1].last_line - (asked.last_row or math.inf), 0)
+    cut_below = max(table.data[-1].last_line - asked.last_row, 0) if asked.last_row else 0
     for where, count in {
         "above": _size(above),
         "inside": _size(inside) + cut_above,
         "below": _size(below) + cut_below,
     }.items():
         if count:
-            report.skipped.append(f"{count:,} {'line' if count == 1 else 'lines'} {where}")
+            report.skipped.append(f"{counted(count, 'line')} {where}")
     if strays := [row for row in inside if not table.repeats_header(row)]:
         report.notes.append(
             f"Left out {spell_lines([row.line for row in strays])} inside the table,"

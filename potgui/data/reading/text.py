@@ -82,7 +82,7 @@ def not_text() -> PotguiError:
 def _parts(stream: TextIO) -> Iterator[str]:
     part = stream.read(_HEAD).removeprefix("\ufeff") + "".join(islice(stream, _HEAD_LINES))
     while part:
-        text = _with_plain_line_ends(part + _rest_of_record(stream, part))
+        text = _with_plain_line_ends(part + rest_of_record(stream, part))
         # Old programs end a file with padding or a mark.
         yield text if text.endswith("\n") else text.rstrip("\x00\x1a").removesuffix("\n") + "\n"
         part = stream.read(_PART)
@@ -108,7 +108,7 @@ def _likely_decimal(rows: list[Row], pattern: Pattern, separator: str) -> str:
     return "," if separator == ";" and has_commas else "."
 
 
-def _rest_of_record(stream: TextIO, part: str) -> str:
+def rest_of_record(stream: TextIO, part: str) -> str:
     """The rest of the line in which the part ends, and of a quoted cell that is open there."""
     rest = stream.readline()
     quotes = part.count('"') if '"' in part else 0

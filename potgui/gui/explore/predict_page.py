@@ -21,6 +21,7 @@ from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
 from potgui.gui.widgets import STRETCH, Caption, button, column, row
 from potgui.lazy import pd
+from potgui.learn.new_rows import new_columns
 from potgui.wording import counted
 
 INTERVALS = [
@@ -87,7 +88,7 @@ class PredictPage(Page):
         frame, names = self.table.frame, list(predictor.inputs)
         missing = [name for name in names if name not in frame]
         if self.table.name:
-            columns = predictor.result.problem.new_columns(self.table, missing)[0]
+            columns = new_columns(predictor.result.problem, self.table, missing)[0]
             return frame.join(pd.DataFrame({n: columns[n] for n in missing}))
         kinds = {name: predictor.inputs[name].values.dtype for name in missing}
         return frame.reindex(columns=[*frame, *missing]).astype(kinds)

@@ -85,7 +85,7 @@ class ErrorsPage(Page):
         else:
             name = names[place - len(FIRST_CHOICES)]
             x, label = problem.columns[name], self.errors.label(name, problem.units.get(name))
-            if any(level.name == name for level in problem.levels):
+            if problem.levels_of(name):
                 x, distinct = pd.factorize(x, sort=True)
                 levels = list(map(level_text, distinct.tolist()))
         errors = findings.rows["residual"].to_numpy()

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from potgui.lazy import linalg
+from potgui.learn.descent import LEAST_DAMPING, SLOPES, descend
 from potgui.learn.laws.cost import EXPONENT, is_plain
-from potgui.learn.laws.descent import LEAST_DAMPING, SLOPES, descend
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import BRACKET, Factor, Shape, Term, base
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from weakref import proxy
 
-from potgui.formula.tree import Expr, add, free_numbers
+from potgui.formula.tree import Expr, add, free_numbers, inputs_of
 from potgui.learn.laws.cost import (
     fitted_numbers,
     form,
@@ -22,14 +22,14 @@ from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.pool import Pool
 from potgui.learn.laws.rewrites import distributed, rewritten
 from potgui.learn.laws.rows import Meter, Rows
-from potgui.learn.laws.screening import inputs_of, sample
+from potgui.learn.laws.screening import sample
 from potgui.learn.laws.seeds import first_shapes
 from potgui.learn.laws.settle import WORTH_SETTLING, Law, law, settled, shortened
 from potgui.learn.laws.shape import Shape
 from potgui.learn.laws.translate import to_shape, to_terms
-from potgui.learn.laws.weighting import blended, reweighted, weighted_for
 from potgui.learn.problem import Problem
 from potgui.learn.records import Ratings
+from potgui.learn.weighting import blended, reweighted, weighted_for
 
 SETTLING_ROWS = 2000
 LONG = 4  # fitted numbers

@@ -12,27 +12,26 @@ from potgui.errors import PotguiError
 from potgui.formula.algebra import is_monomial, signature, without_coefficient
 from potgui.formula.tree import (
     ONE,
-    Column,
     Expr,
     Number,
     as_power,
-    column_names,
     evaluate,
     factors,
     free_numbers,
+    inputs_of,
     summands,
     walk,
 )
 from potgui.learn.laws.cost import expr_cost
 from potgui.learn.laws.domain import POLE_BESIDE_ROWS
-from potgui.learn.laws.refit import refit
-from potgui.learn.laws.screening import inputs_of, sample
-from potgui.learn.laws.weighting import misfit
+from potgui.learn.laws.screening import sample
 from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
-from potgui.learn.tameness import between, stretched, wildness
+from potgui.learn.refit import refit
+from potgui.learn.tameness import between, moved_columns, stretched, wildness
 from potgui.learn.task import Task
+from potgui.learn.weighting import misfit
 
 MOST_ROWS = 10_000  # formulas are compared on this many, and the winner is fitted to all
 STEPS = 4  # constants come to the jury fitted already
@@ -108,9 +107,7 @@ class Jury:
     def _wildness(self, model: Model, moved: Callable[[np.ndarray], np.ndarray]) -> float:
         problem = self.problem
         fit = Linearised(problem, model.free_formula, model.errors)
-        beyond = {name: problem.columns[name] for name in column_names(model.formula)}
-        graded = (node.name for node in inputs_of(model.terms) if isinstance(node, Column))
-        beyond |= {name: moved(beyond[name]) for name in graded}
+        beyond = moved_columns(problem, model.formula, moved)
         predicted = evaluate(model.formula, beyond, len(problem))
         variance = fit.variances(beyond, problem.root_weights / fit.spreads(predicted)).sum()
         if not np.isfinite(variance + predicted).all():
@@ -165,7 +162,7 @@ class Jury:
         spreads = np.abs(fitted) if errors == "relative" else np.ones(rows)
         price = rows * misfit(problem, fitted, spreads, self.task.exact)
         if errors == "relative" and len(self.errors) > 1:
-            error = (problem.y - fitted) / problem.y_scale * problem.root_weights
+            error = problem.errors(fitted)
             price += RELATIVE + rows * min(RELATIVE_PER_ROW, float(error @ error) / problem.total)
         # With few rows to spare, a small error is no evidence, for constants or for a form.
         spare = max(rows - numbers - 1, 0.1)

@@ -8,17 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from potgui.formula.tree import ONE
+from potgui.formula.tree import ONE, inputs_of
 from potgui.learn.laws.cost import expr_cost
 from potgui.learn.laws.hunt import Hunt, Plan
 from potgui.learn.laws.jury import Jury
 from potgui.learn.laws.rows import Meter
-from potgui.learn.laws.screening import Screen, inputs_of
-from potgui.learn.laws.weighting import BLENDS, likeliest_blend
+from potgui.learn.laws.screening import Screen
 from potgui.learn.least_squares import ROUNDING_ALLOWANCE
 from potgui.learn.polynomial import polynomial
 from potgui.learn.records import Cycle, Model, Steering, Stop
 from potgui.learn.task import Task
+from potgui.learn.weighting import BLENDS, likeliest_blend
 
 GUIDE_TERMS = 20  # a polynomial of so many terms shows which inputs matter
 RIVALS = 2  # of each level of cost are kept, as alternatives
@@ -172,10 +172,9 @@ class LawSearch:
         model = model or self.jury.leader.model
         new_terms = tuple(term for term in model.terms if term not in self.shown)
         self.shown = model.terms
-        return Cycle(
-            model=model,
-            residual=len(self.task.problem) * model.unexplained,
-            coefficients={feature.term: feature.coefficient for feature in model.features},
+        return Cycle.of(
+            model,
+            len(self.task.problem),
             potentials=self.screen.potentials(model),
             candidates=self.hunt.candidates() if self.hunt else {},
             new_terms=new_terms,

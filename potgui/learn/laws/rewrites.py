@@ -8,9 +8,9 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from potgui.learn.descent import SLOPES
 from potgui.learn.laws import curves
 from potgui.learn.laws.cost import form
-from potgui.learn.laws.descent import SLOPES
 from potgui.learn.laws.rows import Rows
 from potgui.learn.laws.shape import (
     BRACKET,

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from potgui.formula.tree import Expr
-from potgui.learn.laws.refit import number_slopes
 from potgui.learn.problem import Problem
+from potgui.learn.refit import number_slopes
+from potgui.learn.tameness import is_graded
 from potgui.learn.task import Task
 
 LOG_OF_ZERO = -150.0  # below the column's typical log: any root of it is lost in rounding
@@ -44,14 +45,13 @@ class Rows:
         self.operations = task.settings.functions
         self.target, self.y = problem.y, problem.response
         self.weights = problem.root_weights / problem.y_scale
-        self.floor = max(
-            task.exact * problem.total, problem.rounding
-        )  # an error that counts as none
+        # An error that counts as none.
+        self.floor = max(task.exact * problem.total, problem.rounding)
         self.columns = np.array([problem.values(atom) for atom in atoms]).reshape(-1, self.count)
         self.positive: list[bool] = [bool(column.min() > 0) for column in self.columns]
         self.some = self.columns[:, :: max(self.count // 12, 1)]  # enough rows to tell a sign by
         # Every curve through two values is a line, so only graded columns get curves.
-        self.graded = np.array([len(np.unique(column)) > 2 for column in self.columns])
+        self.graded = is_graded(self.columns)
         self.negative = self.columns < 0
         self.signed = self.negative.any(axis=1)
         present = self.columns != 0

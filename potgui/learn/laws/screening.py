@@ -5,18 +5,17 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from potgui.formula.algebra import shifted
-from potgui.formula.tree import Column, Expr, Level, negate, walk
-from potgui.learn.laws.weighting import blended
+from potgui.formula.tree import Expr, inputs_of, negate
 from potgui.learn.least_squares import standardised
 from potgui.learn.polynomial.proposals import potentials
 from potgui.learn.problem import Problem
 from potgui.learn.records import Model
 from potgui.learn.task import Task
+from potgui.learn.weighting import blended
 
 MOST_INPUTS = 10  # beyond this, power laws in all of them are too many to rate
 ALWAYS_SEARCHED = 3  # so few inputs are not worth screening
@@ -43,7 +42,7 @@ class Screen:
 
     def _errors(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
         problem, fitted = self.problem, self.problem.values(model.formula)
-        return (problem.y - fitted) / problem.y_scale * problem.root_weights, fitted
+        return problem.errors(fitted), fitted
 
     def potentials(self, model: Model) -> dict[Expr, float]:
         ratings = potentials(self.squares, self._errors(model)[0])
@@ -90,11 +89,6 @@ class Screen:
         return forms
 
 
-def inputs_of(exprs: Sequence[Expr]) -> list[Expr]:
-    nodes = (node for expr in exprs for node in walk(expr))
-    return list(dict.fromkeys(node for node in nodes if isinstance(node, Column | Level)))
-
-
 def sample(problem: Problem, count: int, atoms: Sequence[Expr], seed: int = 0) -> Problem:
     """About `count` rows, with the ends of each atom's range, where laws fail first."""
     if len(problem) <= count:
@@ -102,12 +96,4 @@ def sample(problem: Problem, count: int, atoms: Sequence[Expr], seed: int = 0) -
     ends = [end(problem.values(atom)) for atom in atoms for end in (np.argmin, np.argmax)]
     ends += [problem.y.argmin(), problem.y.argmax()]
     drawn = np.random.default_rng(seed).choice(len(problem), count - len(ends), replace=False)
-    keep = np.union1d(drawn, ends)
-    roots = problem.root_weights[keep]
-    return replace(
-        problem,
-        y=problem.y[keep],
-        columns={name: values[keep] for name, values in problem.columns.items()},
-        root_weights=roots / np.sqrt(np.mean(roots**2)),
-        rows=problem.rows[keep],
-    )
+    return problem.only(np.union1d(drawn, ends))

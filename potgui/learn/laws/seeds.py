@@ -12,8 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from potgui.learn.descent import SLOPES
 from potgui.learn.laws.cost import operations
-from potgui.learn.laws.descent import SLOPES
 from potgui.learn.laws.growth import best_summand
 from potgui.learn.laws.pieces import BEND, Pieces
 from potgui.learn.laws.rows import Rows

@@ -13,13 +13,12 @@ import numpy as np
 from potgui.errors import PotguiError
 from potgui.formula.algebra import degree, shifted, signature
 from potgui.formula.tree import ONE, Expr, Level, as_power, column_names, factors, multiply
-from potgui.learn.least_squares import weighted_columns
+from potgui.learn.least_squares import SAFE_DECADES, weighted_columns
 from potgui.learn.paper.ratings import Rating, potential_rating, ranked_pairs, squared_errors
 from potgui.learn.problem import Problem
 from potgui.learn.records import Cycle, Model, Ratings
 from potgui.learn.task import Task
 
-SAFE_DECADES = 290  # a product or coefficient further from one than this may overflow
 NOTABLE = 0.25  # of the best rating; one below this is no reason to build or keep a feature
 GRACE = 3  # cycles in a row that a feature may be of no use before it is pruned
 

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from potgui.formula.tree import ONE, Expr
-from potgui.learn.least_squares import weighted_columns
+from potgui.learn.least_squares import measured, weighted_columns
 from potgui.learn.paper.features import Features, centred_inputs
-from potgui.learn.paper.ratings import measured, potential_rating
+from potgui.learn.paper.ratings import potential_rating
 from potgui.learn.paper.selection import with_spent
 from potgui.learn.paper.tally import Tally, compressed
 from potgui.learn.problem import Problem

@@ -9,8 +9,13 @@ import numpy as np
 
 from potgui.formula.tree import ONE
 from potgui.lazy import linalg
-from potgui.learn.least_squares import NEAT_DIGITS, standardised, weighted_columns
-from potgui.learn.paper.ratings import measured, squares
+from potgui.learn.least_squares import (
+    measured,
+    neatened,
+    standardised,
+    weighted_columns,
+)
+from potgui.learn.paper.ratings import squares
 from potgui.learn.records import Model
 from potgui.learn.task import Task
 
@@ -90,5 +95,5 @@ def lms_model(task: Task, model: Model) -> Model:
         features = tuple(replace(feature, coefficient=value) for feature, value in pairs)
         return measured(replace(model, features=features), problem)
 
-    neat = having([float(f"{value:.{NEAT_DIGITS}g}") for value in coefficients])
+    neat = having(neatened(coefficients).tolist())
     return neat if neat.unexplained <= task.exact else having(coefficients)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -33,15 +31,7 @@ def squares(features: np.ndarray) -> np.ndarray:
 
 
 def squared_errors(problem: Problem, model: Model) -> np.ndarray:
-    error = (problem.y - problem.values(model.formula)) / problem.y_scale
-    return (error * problem.root_weights) ** 2
-
-
-def measured(model: Model, problem: Problem) -> Model:
-    """With the error that its coefficients, however they were learned, leave on these rows."""
-    rss = float(squared_errors(problem, model).sum())
-    rmse = math.sqrt(rss / len(problem)) * problem.y_scale
-    return replace(model, unexplained=rss / problem.total, rmse=rmse)
+    return np.square(problem.errors(problem.values(model.formula)))
 
 
 def ranked_pairs(ratings: np.ndarray) -> Iterator[tuple[int, int, float]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from potgui.formula.tree import ONE, Expr
 from potgui.lazy import linalg
-from potgui.learn.least_squares import NEAT_DIGITS, Regression, regress, shown_digits
+from potgui.learn.least_squares import Regression, neatened, regress, shown_digits
 from potgui.learn.paper.selection import CHANCE_GAIN, helpful, negligible
 from potgui.learn.problem import power_of_two
 from potgui.learn.records import Feature, Model
@@ -60,7 +60,7 @@ class Tally:
         total, freedom = self._total or 1, max(self.rows - len(terms), 1)
         coefficients = (fit.coefficients * to_user).tolist()
         if fit.rss <= task.exact * total:
-            coefficients = [float(f"{value:.{NEAT_DIGITS}g}") for value in coefficients]
+            coefficients = neatened(coefficients).tolist()
         std_errors = np.sqrt(fit.variances * fit.rss / freedom) * to_user
         importances = fit.coefficients**2 / fit.variances / total
         lengths = np.array([linalg.norm(self._columns[terms[place]]) for place in fit.kept])

@@ -113,8 +113,7 @@ class _Search:
         )
 
     def _cycle(self) -> Cycle:
-        coefficients = {feature.term: feature.coefficient for feature in self.model.features}
-        return Cycle(self.model, len(self.task.problem) * self.model.unexplained, coefficients)
+        return Cycle.of(self.model, len(self.task.problem))
 
     def _record_parents(self, found: list[Monomial], earlier: list[Monomial]) -> None:
         """A neighbour was made from its stem and an atom, a far term from its two halves."""

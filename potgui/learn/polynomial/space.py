@@ -11,8 +11,7 @@ import numpy as np
 
 from potgui.formula.algebra import shifted
 from potgui.formula.tree import Column, Expr, Number, as_power, column_names, factors, multiply
-from potgui.learn.least_squares import standardised
-from potgui.learn.paper import SAFE_DECADES
+from potgui.learn.least_squares import SAFE_DECADES, standardised
 from potgui.learn.problem import Problem, power_of_two
 from potgui.learn.tameness import stretched
 from potgui.learn.task import Task

@@ -23,7 +23,7 @@ def has_more_to_show(sample: Rows, members: list[Monomial], model: Model) -> boo
     """
     space = sample.space
     problem, stems = space.task.problem, stems_of(members)
-    error = (problem.y - problem.values(model.formula)) / problem.y_scale * problem.root_weights
+    error = problem.errors(problem.values(model.formula))
     pull, pulls = error * problem.root_weights, np.zeros((len(stems), len(sample.values)))
     height = BLOCK_CELLS // len(sample.values) + 1
     for start in range(0, len(problem), height):

@@ -14,13 +14,19 @@ from potgui.formula.parser import split_equation
 from potgui.formula.rewriting import substituted
 from potgui.formula.tree import ONE, PI, Expr, Number, column_names, factors, multiply, summands
 from potgui.lazy import linalg
-from potgui.learn.laws.weighting import reweighted, sizes
-from potgui.learn.least_squares import NEAT_DIGITS, ROUNDING_ALLOWANCE, fit_terms, shown_digits
+from potgui.learn.least_squares import (
+    ROUNDING_ALLOWANCE,
+    fit_terms,
+    measured,
+    neatened,
+    shown_digits,
+)
 from potgui.learn.problem import Problem
 from potgui.learn.records import Feature, Model
 from potgui.learn.typed.point import Form, Point
 from potgui.learn.typed.records import Constant, TypedFit, TypedModel
 from potgui.learn.typed.solving import solve
+from potgui.learn.weighting import reweighted, sizes
 
 MOST_CONSTANTS = 40
 FLAT = 1e-11  # a direction along which the fit changes this little, relatively, is not settled
@@ -59,7 +65,7 @@ def fit_typed(
         held |= reached
         point = fitted(weighted, held, _values(point))
 
-    point = _neatened(point)
+    point = _without_rounding(point)
     constants = {constant.name: constant for constant in _constants(point)}
     for name, value in held.items():
         at_bound = Constant(name, value, math.nan, f"{name} is held back by its bound.")
@@ -102,10 +108,9 @@ def _values(point: Point) -> dict[str, float]:
     return dict(zip(point.form.names, point.values.tolist(), strict=True))
 
 
-def _neatened(point: Point) -> Point:
-    """An exact fit, without the digits that are only rounding."""
+def _without_rounding(point: Point) -> Point:
     if point.rss <= ROUNDING_ALLOWANCE * point.problem.rounding:
-        neat = np.array([float(f"{value:.{NEAT_DIGITS}g}") for value in point.values])
+        neat = neatened(point.values)
         slopes = point.slopes()
         effects = np.square(neat * point.scales) * np.vecdot(slopes, slopes)
         neat[effects <= point.problem.rounding] = 0
@@ -169,6 +174,4 @@ def _model(problem: Problem, formula: Expr) -> Model:
         Feature(term, float(lead.value), math.nan, importances.get(term, 0.0), lead.digits or 12)
         for lead, term in parts
     )
-    error = (problem.y - problem.values(formula)) / problem.y_scale * problem.root_weights
-    rss = float(error @ error)
-    return Model(features, rss / problem.total, math.sqrt(rss / len(problem)) * problem.y_scale)
+    return measured(Model(features, unexplained=math.nan, rmse=math.nan), problem)

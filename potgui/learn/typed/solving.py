@@ -9,7 +9,7 @@ import numpy as np
 
 from potgui.errors import PotguiError
 from potgui.formula.tree import column_names, summands
-from potgui.learn.laws.descent import descend
+from potgui.learn.descent import descend
 from potgui.learn.least_squares import ROUNDING_ALLOWANCE
 from potgui.learn.problem import Problem
 from potgui.learn.typed.point import Form, Point

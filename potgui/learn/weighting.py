@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from potgui.learn.problem import Problem
+from potgui.learn.problem import Problem, normalised
 
 BLENDS = (1e9, 1.0, 0.03)  # constant errors, relative ones, and a mixture
 WIDEST = 1e60  # ratio of sizes; the squares of wider weights would leave the range of a float
@@ -29,7 +29,7 @@ def sizes(y: np.ndarray, fitted: np.ndarray | None = None) -> np.ndarray:
 def reweighted(problem: Problem, spreads: np.ndarray) -> Problem:
     """The problem whose errors are in proportion to `spreads`, on top of the user's weights."""
     roots = problem.root_weights * (spreads.min() / spreads)
-    return replace(problem, root_weights=roots / np.sqrt(np.mean(roots**2)))
+    return replace(problem, root_weights=normalised(roots))
 
 
 def weighted_for(problem: Problem, errors: str) -> Problem:
@@ -41,7 +41,7 @@ def misfit(problem: Problem, fitted: np.ndarray, spreads: np.ndarray, exact: flo
     """Minus twice the log likelihood of a row, if errors are in proportion to `spreads`."""
     spreads = np.maximum(spreads, sizes(problem.y).min() / TRUSTED_RATIO)
     typical = np.exp(np.mean(np.log(spreads)))
-    error = (problem.y - fitted) / problem.y_scale * problem.root_weights * (typical / spreads)
+    error = problem.errors(fitted) * (typical / spreads)
     rss = float(error @ error)
     return math.log(max(rss, exact * problem.total)) if rss < math.inf else math.inf
 

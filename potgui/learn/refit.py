@@ -22,17 +22,18 @@ from potgui.formula.tree import (
     operands,
     with_free_numbers,
 )
-from potgui.learn.laws.descent import SLOPES, descend
-from potgui.learn.laws.weighting import reweighted, sizes
+from potgui.learn.descent import SLOPES, descend
 from potgui.learn.least_squares import (
-    NEAT_DIGITS,
     ROUNDING_ALLOWANCE,
     fit_terms,
+    measured,
+    neatened,
     regress,
     shown_digits,
 )
 from potgui.learn.problem import Problem, power_of_two
 from potgui.learn.records import Model
+from potgui.learn.weighting import reweighted, sizes
 
 STEPS = 200
 CONVERGED = 1e-12  # a step that removes less of the error than this is rounding
@@ -60,10 +61,7 @@ def refit(
     for _ in range(REWEIGHTINGS):
         spreads = sizes(problem.y, problem.values(model.formula))
         model = _fitted(reweighted(problem, spreads), model.terms, checkpoint, steps)
-    error = (problem.y - problem.values(model.formula)) / problem.y_scale * problem.root_weights
-    rss = float(error @ error)
-    rmse = math.sqrt(rss / len(problem)) * problem.y_scale
-    return replace(model, unexplained=rss / problem.total, rmse=rmse, spent=spent, errors=errors)
+    return measured(replace(model, spent=spent, errors=errors), problem)
 
 
 def _fitted(
@@ -83,7 +81,7 @@ def _fitted(
             steps = min(steps, FINAL_STEPS)
         point = descend(_Point(problem, constants, values), steps, CONVERGED, problem.rounding)
         if point.rss <= ROUNDING_ALLOWANCE * problem.rounding:
-            neat = np.array([float(f"{value:.{NEAT_DIGITS}g}") for value in point.values])
+            neat = neatened(point.values)
             if (rounded := _Point(problem, constants, neat)).rss <= problem.rounding:
                 point = rounded
         described = _described(point)
