@@ -31,7 +31,7 @@ class Desk:
 
     def timed(self, start: Work, is_done: Callable[[], object] | None = None) -> float:
         """The seconds until the job is over, or `is_done`, and the window has been drawn."""
-        is_done = is_done or (lambda: not self.document.job)
+        is_done = is_done or (lambda: not self.document.runner.job)
         loop, began = QEventLoop(), time.perf_counter()
         ticks: list[float] = []
 

@@ -109,7 +109,7 @@ def _features(path: Path, desk: Desk) -> Iterator[Feature]:
         lambda: analysis.cross_validate(potgui.fit(table)),
         ("fit", path, "--validate"),
         document.start_over,
-        lambda: not (document.job or checks.job),
+        lambda: not (document.runner.job or checks.job),
     )
     for name, work, tab, page in (
         ("constants", partial(analysis.constants, result), "Trust", "Constants"),

@@ -23,7 +23,7 @@ def finish(window: Window, *commands: QAction) -> None:
         while True:
             QTimer.singleShot(50, events.quit)
             events.exec()  # the checks of a fit advance only while the window rests
-            if not (window.document.job or window.document.checks.job):
+            if not (window.document.runner.job or window.document.checks.job):
                 break
 
 

@@ -88,6 +88,11 @@ class Result:
         return signature(term) in map(signature, typed)
 
     @property
+    def found_terms(self) -> list[Expr]:
+        """Those that a search chose."""
+        return [term for term in self.model.terms if self.is_searched and not self.was_typed(term)]
+
+    @property
     def rows_summary(self) -> str:
         gaps = self.problem.rows_with_gaps
         return f"{len(self.problem):,} rows used" + f", {gaps:,} with gaps left out" * bool(gaps)
@@ -228,6 +233,12 @@ class Result:
     def at_cycle(self, number: int) -> Result:
         """The result as it stood after that cycle."""
         return replace(self, model=self.cycles[number - 1].model, cycles=self.cycles[:number])
+
+    def stopped(self) -> Result:
+        """With its search marked as cut short by the user."""
+        return replace(
+            self, cycles=(*self.cycles[:-1], replace(self.cycles[-1], stop=Stop.STOPPED))
+        )
 
     def _term(self, term: str | Expr) -> Expr:
         if not isinstance(term, str):

@@ -48,6 +48,9 @@ class HoldOut:
         return f"each group of “{self.by}”" if self.by else "rows at random"
 
 
+AT_RANDOM = HoldOut()
+
+
 @dataclass(frozen=True, eq=False)
 class Validation:
     rmse: float
@@ -66,6 +69,9 @@ class Validation:
         """The share of the folds that found this term."""
         return self._counts[signature(term)] / len(self.models)
 
+    def stabilities(self, result: Result) -> dict[Expr, float]:
+        return {term: self.stability(term) for term in result.found_terms}
+
 
 def cross_validate(
     result: Result,
@@ -83,11 +89,9 @@ def cross_validate(
 
 def stability(result: Result, checkpoint: Checkpoint = lambda: None) -> dict[Expr, float]:
     """For each term that a search found, the share of searches on resampled rows that find it."""
-    searched = [term for term in result.model.terms if not result.was_typed(term)]
-    if not searched:
+    if not result.found_terms:
         return {}
-    validation = cross_validate(result.unedited, checkpoint=checkpoint)
-    return {term: validation.stability(term) for term in searched}
+    return cross_validate(result.unedited, checkpoint=checkpoint).stabilities(result)
 
 
 def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> Iterator[Validation]:

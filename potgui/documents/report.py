@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
-from potgui.analysis import alternatives, constants, diagnostics, near_copies, statistics
+from potgui.analysis import alternatives
+from potgui.analysis.findings import Findings
 from potgui.analysis.form import lettered, named_formula
-from potgui.analysis.prediction import Predictor
-from potgui.analysis.uncertainty import Statistics
+from potgui.analysis.texts import anova_texts, constant_texts, scatter_text
 from potgui.analysis.validation import Validation
-from potgui.analysis.verdict import LACK_OF_FIT, verdict
+from potgui.analysis.verdict import LACK_OF_FIT
 from potgui.data.dataset import Edit
 from potgui.data.roles import Role
 from potgui.documents import page
@@ -24,13 +24,9 @@ from potgui.documents.wording import methods_paragraph, program, settings_rows
 from potgui.export.mathml import MathML
 from potgui.export.sources import Input, described, inputs, steps
 from potgui.formula.digits import (
-    interval_text,
-    p_value_text,
     r_squared_text,
     significant,
-    to_uncertainty,
 )
-from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr, column_names
 from potgui.lazy import pd
 from potgui.learn.problem import Problem
@@ -47,8 +43,8 @@ def html_report(
     edits: Sequence[Edit] = (),
 ) -> bytes:
     """`validation` is a finished cross-validation, and `edits` are those of the dataset."""
-    problem, predictor = result.problem, Predictor(result)
-    rows, quality = diagnostics(result, predictor.fit), statistics(result, predictor.fit)
+    findings = _findings(result, validation)
+    problem, rows = result.problem, findings.rows
     shown = len(shown_rows(rows))
     remarks = [f"The plots show {shown:,} of the rows, the worst included."] * (shown < len(rows))
     remarks += ["Rings mark outliers."] * bool(rows["outlier"].any())
@@ -57,13 +53,13 @@ def html_report(
         page.paragraph(" · ".join(filter(None, origin)), quiet=True),
         _equation(result.formula, problem, digits),
         page.paragraph(result.units_summary, quiet=True),
-        page.paragraph(_verdict(result, quality, validation) if validation else ""),
-        page.section("Worth checking", page.bullets(_warnings(result, rows, quality))),
-        page.section("Constants", *_constants(result, predictor, validation)),
-        page.section("How well it fits", *_quality(result, quality, validation)),
+        page.paragraph(findings.verdict),
+        page.section("Worth checking", page.bullets(_warnings(findings))),
+        page.section("Constants", *_constants(findings)),
+        page.section("How well it fits", *_quality(findings)),
         page.section(
             "Plots",
-            page.figures(figures(predictor, rows)),
+            page.figures(figures(findings.predictor, rows)),
             page.paragraph(" ".join(remarks), quiet=True),
         ),
         page.section("Data", *_data(result, edits)),
@@ -72,6 +68,18 @@ def html_report(
         page.section("At full precision", *map(page.paragraph, result.export().splitlines())),
     ]
     return page.page(f"A formula for {problem.target}", parts).encode()
+
+
+def _findings(result: Result, validation: Validation | None) -> Findings:
+    findings = Findings.of(result)
+    if not validation:
+        return findings
+    shares = (
+        {} if result.is_edited else validation.stabilities(result)
+    )  # those folds held no search
+    return replace(
+        findings, alternatives=alternatives(result), validation=validation, stability=shares
+    )
 
 
 def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool = True) -> str:
@@ -85,73 +93,37 @@ def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool =
     return "\n".join(map(page.formula, equations if whole else equations[:1]))
 
 
-def _stability(result: Result, validation: Validation | None) -> dict[Expr, float]:
-    """The folds of an edited formula held no search."""
-    found = result.model.terms if result.is_searched and not result.is_edited else []
-    return {term: validation.stability(term) for term in found if validation}
-
-
-def _verdict(result: Result, quality: Statistics, validation: Validation) -> str:
-    shares = _stability(result, validation)
-    return verdict(result, quality, validation, shares, alternatives(result))
-
-
-def _warnings(result: Result, rows: pd.DataFrame, quality: Statistics) -> list[str]:
-    said = [*result.notes, *map(str, near_copies(result))]
+def _warnings(findings: Findings) -> list[str]:
+    said, rows = [*findings.result.notes, *map(str, findings.copies)], findings.rows
     if len(outliers := rows.index[rows["outlier"]]):
         said.append(f"Far from the formula, and still in the fit: {rows_named(outliers)}.")
     if len(influential := rows.index[rows["influential"]]):
         said.append(f"The constants lean heavily on {rows_named(influential)}.")
-    if quality.lack_of_fit < LACK_OF_FIT:
+    if findings.statistics.lack_of_fit < LACK_OF_FIT:
         said.append("The formula misses the replicates by more than their scatter (lack of fit).")
     return said
 
 
-def _constants(result: Result, predictor: Predictor, validation: Validation | None) -> list[str]:
-    table = constants(result, fit=predictor.fit)
-    shares = {LABEL.write(t): f"{share:.0%}" for t, share in _stability(result, validation).items()}
-    errors = table["std_error"].astype(float).tolist()
-    ends = zip(table["low"], table["high"], strict=True)
-    columns = {
-        "Constant": list(table["name"]),
-        "Term": list(table["term"]),
-        "Value": list(map(to_uncertainty, table["value"], errors)),
-        "Standard error": [to_uncertainty(e, e) if e else "" for e in errors],
-        "95% interval": [interval_text(a, b) if 0 < b - a < math.inf else "" for a, b in ends],
-        "Unit": list(table["unit"]),
-        "p-value": list(map(p_value_text, table["p"])),
-        "Stability": [shares.get(term, "") for term in table["term"]],
-    }
+def _constants(findings: Findings) -> list[str]:
+    result = findings.result
     caveat = "The same rows chose the terms, so the true uncertainty is larger than this."
     return [
         _equation(lettered(named_formula(result)), result.problem, None, whole=False),
-        page.table(columns, words=["Constant", "Term", "Unit"]),
+        page.table(constant_texts(findings), words=["Constant", "Term", "Unit"]),
         page.paragraph(caveat * result.is_searched, quiet=True),
     ]
 
 
-def _quality(result: Result, quality: Statistics, validation: Validation | None) -> list[str]:
-    unit = result.problem.target_unit
-    rows = {"R²": result.r_squared_text, "RMSE": f"{result.rmse_text} {unit}"}
+def _quality(findings: Findings) -> list[str]:
+    result, quality, validation = findings.result, findings.statistics, findings.validation
+    rows = {"R²": result.r_squared_text, "RMSE": f"{result.rmse_text} {result.problem.target_unit}"}
     if quality.freedom:
-        scale, mark = (100, "%") if result.model.errors == "relative" else (1, unit)
         rows["Adjusted R²"] = r_squared_text(quality.adjusted_r_squared)
-        rows["Residual standard deviation"] = f"{significant(scale * quality.deviation, 3)} {mark}"
+        rows["Residual standard deviation"] = scatter_text(findings)
     rows["In held-out rows"] = validation.account if validation else "not cross-validated"
-    anova = quality.anova
-    titles = {"sum_of_squares": "Sum of squares", "mean_square": "Mean square", "F": "F"}
-    columns = {
-        "Analysis of variance": list(anova.index),
-        "Freedom": [f"{count:,}" for count in anova["freedom"]],
-        **{
-            t: ["" if math.isnan(v) else significant(v, 4) for v in anova[k]]
-            for k, t in titles.items()
-        },
-        "p-value": list(map(p_value_text, anova["p"])),
-    }
     return [
         page.facts(rows),
-        page.table(columns, words=["Analysis of variance"]),
+        page.table(anova_texts(findings), words=["Analysis of variance"]),
         page.paragraph("The sums of squares are weighted." * is_weighted(result), quiet=True),
     ]
 

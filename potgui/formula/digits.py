@@ -28,6 +28,13 @@ def to_uncertainty(value: float, error: float) -> str:
     return mantissa + zeros + mark + exponent
 
 
+def error_text(error: float) -> str:
+    """Of a constant. One that is fixed has an error of 0."""
+    return (
+        "not settled" if math.isinf(error) else to_uncertainty(error, error) if error > 0 else "–"
+    )
+
+
 def interval_text(low: float, high: float) -> str:
     """A 95% interval is about four standard errors wide."""
     error = (high - low) / 4

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 from potgui.errors import PotguiError
 from potgui.export import FORMATS
 from potgui.gui import saving
-from potgui.gui.document import Activity, Document
+from potgui.gui.document import Document
+from potgui.gui.runner import Activity
 from potgui.gui.widgets import tooltip
 from potgui.script import script
 from potgui.workspace import Fit
@@ -96,7 +97,7 @@ class Actions(Commands):
 
     def _update(self) -> None:
         document, history = self.document, self.document.history
-        activity = document.activity
+        activity = document.runner.activity
         can_search = document.data is not None and activity is not Activity.BUSY
         resumes = activity is Activity.PAUSED or (
             activity is Activity.IDLE and document.workspace.can_continue

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from potgui import lazy
 from potgui.data.examples import EXAMPLES
 from potgui.gui import files
-from potgui.gui.jobs import SingleJob
+from potgui.gui.jobs import Worker
 from potgui.gui.window import Window
 
 SWITCH_SECONDS = 0.0005  # the window waits at most this long for a worker's Python loop
@@ -43,7 +43,8 @@ class Application(QApplication):
             self.window.projects.open(paths)
         elif example:
             files.open_example(self.window.document, EXAMPLES[0])
-        QTimer.singleShot(0, SingleJob(self.window.document, _warm_up).start)
+        worker = Worker(self.window.document, self.window.document.report)
+        QTimer.singleShot(0, lambda: worker.run(_warm_up, lambda _: None))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):  # how macOS passes a double-clicked file

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QDialog,
-    QProgressBar,
     QRadioButton,
     QSpinBox,
     QWidget,
@@ -32,10 +31,10 @@ from potgui.data.edits import SetRole
 from potgui.data.synthesis import Recipe
 from potgui.gui.compare_views import CurvesPlot, ScoreTable
 from potgui.gui.document import Document
-from potgui.gui.jobs import Job, SingleJob
+from potgui.gui.jobs import Worker
 from potgui.gui.notice import Notice
 from potgui.gui.settings_panel import METHODS
-from potgui.gui.widgets import STRETCH, Label, button, column, described, row
+from potgui.gui.widgets import STRETCH, Label, ProgressBar, button, column, described, row
 from potgui.learn.posing import make_problem
 from potgui.wording import counted
 
@@ -47,7 +46,7 @@ class CompareDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Compare methods")
         self._document = document
-        self.job: SingleJob | None = None
+        self.worker = Worker(document, self._failed)
         self.comparison: Comparison | None = None
         self._subject = ""
         self._unit: str | None = None
@@ -74,8 +73,7 @@ class CompareDialog(QDialog):
         self.start.setDefault(True)
         self.cancel = button("Cancel", "Stop comparing.", self._end)
         self.copy = button("Copy table", "Copy it for a spreadsheet.", self._copy)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setFixedHeight(12)
+        self.progress = ProgressBar()
         self.curves, self.table = CurvesPlot(), ScoreTable()
         self.caption, self.notes = Label(wrap=True), Label(bold=True, wrap=True)
         self.notes.hide()
@@ -90,14 +88,10 @@ class CompareDialog(QDialog):
             self.progress,
             STRETCH,
         )
-        footer = row(self.caption, self.copy)
-        footer.setStretch(0, 1)
+        footer = row(self.caption, self.copy, grow=self.caption)
         footer.setAlignment(self.copy, Qt.AlignmentFlag.AlignBottom)
-        results = column(self.curves, self.table, self.notes, footer)
-        results.setStretch(0, 1)
-        whole = row(choices, results, margin=12, spacing=16)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        results = column(self.curves, self.table, self.notes, footer, grow=self.curves)
+        self.setLayout(row(choices, results, grow=results, margin=12, spacing=16))
         self.resize(1080, 600)
         self._poll = QTimer(self, interval=100)
         self._poll.timeout.connect(self._refresh)
@@ -115,13 +109,11 @@ class CompareDialog(QDialog):
         if not self.on_draws.isEnabled():
             self.on_table.setChecked(True)
         self.draws.setEnabled(self.on_draws.isChecked())
-        self.start.setEnabled(data is not None and not self.job)
-        self.cancel.setEnabled(self.job is not None)
+        self.start.setEnabled(data is not None and not self.worker.job)
+        self.cancel.setEnabled(self.worker.job is not None)
         self.copy.setEnabled(bool(self.comparison and self.comparison.trials))
-        self.progress.setVisible(self.job is not None)
-        percent = round(100 * self.job.fraction) if self.job else 0
-        self.progress.setMaximum(100 if percent else 0)  # no maximum shows as busy
-        self.progress.setValue(percent)
+        self.progress.setVisible(self.worker.job is not None)
+        self.progress.show_percent(self.worker.percent)
 
     def _start(self) -> None:
         data, settings = self._document.data, self._document.workspace.settings
@@ -143,34 +135,26 @@ class CompareDialog(QDialog):
             self._subject = f"{data.table.name}. The held-out error is from cross-validation."
         self._unit = data.table.units.get(data.roles.target or "")
         self.notes.say("")
-        self.job = SingleJob(self._document, partial(run_comparison, make_case, draws, entries))
-        self.job.delivered.connect(self._delivered)
-        self.job.failed.connect(self._failed)
-        self.job.finished.connect(self.job.deleteLater)
-        self.job.start()
+        self.worker.run(partial(run_comparison, make_case, draws, entries), self._show)
         self._poll.start()
         self._refresh()
 
     def _end(self) -> None:
-        if self.job:
-            self.job.cancel()
-        self.job = None
+        self.worker.cancel()
         self._poll.stop()
         self._refresh()
 
-    def _delivered(self, job: Job, comparison: Comparison) -> None:
-        if job is self.job:
-            self.comparison = comparison
-            self.curves.show_curves(comparison.curves, self._unit)
-            self.table.show_comparison(comparison)
-            self.caption.setText(self._subject)
-            self.notes.say("\n".join(comparison.notes))
-            self._end()
+    def _show(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.curves.show_curves(comparison.curves, self._unit)
+        self.table.show_comparison(comparison)
+        self.caption.setText(self._subject)
+        self.notes.say("\n".join(comparison.notes))
+        self._end()
 
-    def _failed(self, job: Job, error: BaseException) -> None:
-        if job is self.job:
-            self.notes.say(Notice.of(error).text)
-            self._end()
+    def _failed(self, error: Exception) -> None:
+        self.notes.say(Notice.of(error).text)
+        self._end()
 
     def _copy(self) -> None:
         assert self.comparison

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from potgui.formula.digits import to_uncertainty
+from potgui.formula.digits import error_text, to_uncertainty
 from potgui.gui import theme
 from potgui.gui.sheet import number_for
 from potgui.learn.typed.records import Constant, TypedFit, TypedModel
@@ -83,7 +81,4 @@ class ConstantsTable(QTableWidget):
 
 
 def _value_and_error(constant: Constant) -> tuple[str, str]:
-    error = constant.std_error
-    why = "not settled" if math.isinf(error) else "–"
-    shown = to_uncertainty(error, error) if 0 < error < math.inf else why
-    return to_uncertainty(constant.value, error), shown
+    return to_uncertainty(constant.value, constant.std_error), error_text(constant.std_error)

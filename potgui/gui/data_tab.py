@@ -83,8 +83,15 @@ class DataTab(Panel):
         self.deriving.toggled.connect(form.setVisible)
         self.deriving.toggled.connect(lambda on: on and self.new_name.setFocus())
 
-        top = row(self.summary, self.sheet, self.show_raw, self.reload, self.follow, self.save)
-        top.setStretch(0, 1)
+        top = row(
+            self.summary,
+            self.sheet,
+            self.show_raw,
+            self.reload,
+            self.follow,
+            self.save,
+            grow=self.summary,
+        )
         tools = row(
             Label("Column"),
             self.name,
@@ -94,9 +101,7 @@ class DataTab(Panel):
             self.exclude,
             self.deriving,
         )
-        layout = column(top, self.notes, beside, tools, form, margin=8)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(top, self.notes, beside, tools, form, grow=beside, margin=8))
 
     def sources(self) -> tuple[object, ...]:
         return self.document.data, self.document.notice

@@ -4,35 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial, reduce
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from potgui.analysis.prediction import Setting
+from potgui.analysis.validation import AT_RANDOM
 from potgui.data.dataset import Dataset, Edit
 from potgui.errors import PotguiError
-from potgui.formula.tree import column_names
-from potgui.gui.checks import AT_RANDOM, Checks
+from potgui.gui.checks import Checks
 from potgui.gui.history import History
-from potgui.gui.jobs import FitJob, Job, Progress, SingleJob
+from potgui.gui.jobs import Job, Progress
 from potgui.gui.notice import Notice
-from potgui.learn.records import Stop
+from potgui.gui.runner import Activity, Runner
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 from potgui.run import Run
 from potgui.workspace import Fit, Workspace
 
 QUICK_CELLS = 300_000  # rows times terms that are refitted before anyone would notice
-REDRAW_MS = 150  # cycles can come faster than anyone can see them
-
-
-class Activity(Enum):
-    IDLE = auto()
-    BUSY = auto()  # with a job that cannot be paused
-    RUNNING = auto()
-    PAUSED = auto()
 
 
 class Document(QObject):
@@ -45,19 +36,16 @@ class Document(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History()
-        self.activity = Activity.IDLE
         self.notice: Notice | None = None
         self.viewed_cycle: int | None = None  # None for the latest
         self._viewed: Result | None = None
         self.multiply_out = self._is_closed = False
         self.point: dict[str, Setting] = {}  # the settings at which the formula is explored
         self.standing: Notice | None = None  # an offer that outlasts edits
-        self.job: Job | None = None
-        self._on_delivery: Callable[[Any], None] = lambda outcome: None
-        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
-        self._redraw.timeout.connect(self.changed)
-        self.checks = Checks(self)
-        self.checks.failed.connect(self.report)
+        self.runner = Runner(self, self._failed)
+        self.runner.cycled.connect(self._show_cycle)
+        self.runner.progressed.connect(self.changed)
+        self.checks = Checks(self, self.report)
         self.changed.connect(self._check)
         self.opened.connect(self._forget_view)
 
@@ -137,7 +125,7 @@ class Document(QObject):
         self.checks.set_hold_out(AT_RANDOM)
 
     def _check(self) -> None:
-        is_wanted = self.activity is not Activity.RUNNING and not self._is_closed
+        is_wanted = self.runner.activity is not Activity.RUNNING and not self._is_closed
         self.checks.follow(self.result if is_wanted else None)
 
     def _attempt(self, label: str, change: Callable[[Workspace], Workspace]) -> bool:
@@ -163,18 +151,18 @@ class Document(QObject):
     # Fitting
 
     def fit(self) -> None:
-        self._search(Activity.RUNNING, self.workspace.run)
+        self._search(self.workspace.run)
 
     def step(self) -> None:
-        self._search(Activity.PAUSED, self.workspace.run)
+        self._search(self.workspace.run, one_cycle=True)
 
     def start_over(self) -> None:
         self.stop()
-        self._search(Activity.RUNNING, partial(self.workspace.run, afresh=True))
+        self._search(partial(self.workspace.run, afresh=True))
 
     def search_longer(self) -> None:
         settings = replace(self.workspace.settings, effort=self.workspace.settings.effort + 1)
-        self._search(Activity.RUNNING, replace(self.workspace, settings=settings).resumed)
+        self._search(replace(self.workspace, settings=settings).resumed)
 
     def fit_typed(self, typed: TypedModel) -> None:
         self.stop()
@@ -198,58 +186,51 @@ class Document(QObject):
             self._attempt("returning to a fit", lambda now: now.returned_to(fit))
 
     def pause(self) -> None:
-        if self.activity is Activity.RUNNING:
-            self.activity = Activity.PAUSED
+        self.runner.is_paused = True
+        self.changed.emit()
+
+    def _search(self, make_run: Callable[[], Run], one_cycle: bool = False) -> None:
+        activity = self.runner.activity
+        if not self.data or activity is Activity.BUSY:
+            return
+        self.runner.search(make_run, one_cycle)
+        if activity is Activity.IDLE:
+            self.fit_started.emit()
+        self.notice = self.viewed_cycle = None
+        self.changed.emit()
+
+    def _show_cycle(self, result: Result, is_first: bool) -> None:
+        if is_first:
+            shown = replace(self.workspace.showing(result), settings=result.settings)
+            self.history.record("fit", shown)
+            self.viewed_cycle = None
+        else:
+            self.history.now = replace(self.workspace, result=result)
+
+    # Jobs and notices
+
+    def work(self, function: Callable[[Progress], object], then: Callable[[Any], None]) -> None:
+        """Run `function` while the user waits, and `then` with its outcome."""
+
+        def finish(outcome: object) -> None:
             self.changed.emit()
+            then(outcome)
+
+        self.stop()
+        self.runner.run(function, finish)
+        self.tell(None)
 
     def stop(self) -> None:
         """End the job at once. The best formula so far stays."""
-        if not self.job:
-            return
-        result = self.workspace.result
-        if self._on_delivery == self._show_cycle and result:
-            last = replace(result.cycles[-1], stop=Stop.STOPPED)
-            stopped = replace(result, cycles=(*result.cycles[:-1], last))
-            self.history.now = replace(self.workspace, result=stopped)
-        self._end_job()
-        self.changed.emit()
-
-    def _search(self, activity: Activity, make_run: Callable[[], Run]) -> None:
-        if not self.data or self.activity is Activity.BUSY:
-            return
-        if not self.job:
-            self._start(FitJob(self, make_run), self._show_first_cycle)
-            self.fit_started.emit()
-        assert isinstance(self.job, FitJob)
-        self.job.ask()
-        self.activity, self.notice, self.viewed_cycle = activity, None, None
-        self.changed.emit()
-
-    def _show_first_cycle(self, result: Result) -> None:
-        self.history.record(
-            "fit", replace(self.workspace.showing(result), settings=result.settings)
-        )
-        self._on_delivery, self.viewed_cycle = self._show_cycle, None
-        self._show_cycle(result)
-
-    def _show_cycle(self, result: Result) -> None:
-        assert isinstance(self.job, FitJob)
-        was_constant = not (self.result and column_names(self.result.formula))
-        self.history.now = replace(self.workspace, result=result)
-        self.job.is_asked = False
-        if result.stop:
-            self._end_job()
-        if self.activity is not Activity.RUNNING:
+        if result := self.runner.latest:
+            self.history.now = replace(self.workspace, result=result.stopped())
+        if self.runner.job or result:
+            self.runner.cancel()
             self.changed.emit()
-            return
-        self.job.ask()
-        if was_constant and column_names(result.formula):  # the first news is worth showing at once
-            self._redraw.start()
-            self.changed.emit()
-        elif not self._redraw.isActive():
-            self._redraw.start()
 
-    # Jobs and notices
+    def _failed(self, error: Exception) -> None:
+        self.stop()
+        self.report(error)
 
     def tell(self, notice: Notice | None) -> None:
         self.notice = notice
@@ -270,40 +251,6 @@ class Document(QObject):
         for job in self.findChildren(Job):
             job.cancel()
             job.wait()
-
-    def work(self, function: Callable[[Progress], object], then: Callable[[Any], None]) -> None:
-        """Run `function` on a worker, and `then` with its outcome on the window's thread."""
-
-        def finish(outcome: object) -> None:
-            self._end_job()
-            then(outcome)
-
-        self.stop()
-        self._start(SingleJob(self, function), finish)
-        self.activity, self.notice = Activity.BUSY, None
-        self.changed.emit()
-
-    def _start(self, job: Job, on_delivery: Callable[[Any], None]) -> None:
-        self.job, self._on_delivery = job, on_delivery
-        job.delivered.connect(self._delivered)
-        job.failed.connect(self._failed)
-        job.finished.connect(job.deleteLater)
-        job.start()
-
-    def _end_job(self) -> None:
-        if self.job:
-            self.job.cancel()
-        self.job, self.activity = None, Activity.IDLE
-        self._redraw.stop()
-
-    def _delivered(self, job: Job, outcome: object) -> None:
-        if job is self.job:
-            self._on_delivery(outcome)
-
-    def _failed(self, job: Job, error: BaseException) -> None:
-        if job is self.job:
-            self.stop()
-            self.report(error)
 
 
 def _cost(before: Result, after: Result) -> str:

@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from potgui import project
 from potgui.errors import PotguiError
-from potgui.gui.jobs import Job, SingleJob
+from potgui.gui.jobs import Worker
 from potgui.workspace import Workspace
 
 PAUSE_MS = 2000  # from a change to its copy
@@ -53,7 +53,7 @@ class Drafts(QObject):
         super().__init__(parent)
         self._folder, self._unsaved, self._report = folder, unsaved, report
         self._kept: dict[object, tuple[Draft, Workspace | None]] = {}
-        self._job: Job | None = None
+        self._worker = Worker(self, self._failed)
         self._has_failed = False
         self.timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self.timer.timeout.connect(self._copy_in_background)
@@ -72,8 +72,8 @@ class Drafts(QObject):
 
     def close(self, keep: bool) -> None:
         self.timer.stop()
-        if self._job:
-            self._job.wait()
+        if self._worker.job:
+            self._worker.job.wait()
         if keep:
             with suppress(PotguiError, OSError):  # there is nobody left to tell
                 self._copy(self._unsaved())
@@ -82,15 +82,11 @@ class Drafts(QObject):
         self._kept.clear()
 
     def _copy_in_background(self) -> None:
-        if self._job:
+        if self._worker.job:
             self.timer.start()
             return
         unsaved = self._unsaved()
-        self._job = job = SingleJob(self, lambda _: self._copy(unsaved))
-        job.delivered.connect(self._copied)
-        job.failed.connect(self._failed)
-        job.finished.connect(job.deleteLater)
-        job.start()
+        self._worker.run(lambda _: self._copy(unsaved), self._copied)
 
     def _copy(self, unsaved: list[Workspace]) -> float:
         """Returns the seconds that it took."""
@@ -112,11 +108,11 @@ class Drafts(QObject):
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:8]} {title}{project.SUFFIX}"
         return Draft(self._folder / name)
 
-    def _copied(self, job: Job, seconds: float) -> None:
-        self._job, self._has_failed = None, False
+    def _copied(self, seconds: float) -> None:
+        self._has_failed = False
         self.timer.setInterval(max(PAUSE_MS, round(1000 * IDLE_SHARE * seconds)))
 
-    def _failed(self, job: Job, error: BaseException) -> None:
+    def _failed(self, error: BaseException) -> None:
         if not self._has_failed:
             self._report(PotguiError(f"Unsaved work would not outlive a crash. {error}"))
-        self._job, self._has_failed = None, True
+        self._has_failed = True

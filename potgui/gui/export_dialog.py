@@ -25,7 +25,7 @@ from potgui.gui.document import Document
 from potgui.gui.export_options import ExportOptions
 from potgui.gui.export_preview import Content, ExportPreview
 from potgui.gui.jobs import Progress
-from potgui.gui.widgets import STRETCH, Label, Panel, RoomyRows, button, column, described, row
+from potgui.gui.widgets import Label, Panel, RoomyRows, button, column, described, row
 from potgui.result import Result
 
 KINDS = {**FORMATS, **DOCUMENTS}
@@ -55,10 +55,10 @@ class ExportPanel(Panel):
         self.preview, self.options = ExportPreview(document), ExportOptions()
         self.copy = button("Copy", "Put it on the clipboard.", self._copy)
         self.save = button("Save…", "Save it as a file.", self._save)
-        right = column(self.tip, self.preview, self.options)
-        right.setStretch(1, 1)
-        buttons = row(self.outcome, STRETCH, self.copy, self.save, button("Close", "", close))
-        buttons.setStretch(0, 100)
+        right = column(self.tip, self.preview, self.options, grow=self.preview)
+        buttons = row(
+            self.outcome, self.copy, self.save, button("Close", "", close), grow=self.outcome
+        )
         self.setLayout(column(row(self.kinds, right, spacing=12), buttons, spacing=10))
         self.kinds.currentRowChanged.connect(self.refresh)
         self.options.changed.connect(self._show_preview)
@@ -96,10 +96,9 @@ class ExportPanel(Panel):
             item.setData(Qt.ItemDataRole.UserRole, kind)
 
     def _wishes(self) -> dict[str, Any]:
-        data, result = self.document.data, self.document.result
-        is_current = data and result and data.table is result.problem.table
+        fitted = self.document.workspace.fitted
         known = {**self.options.values(), "validation": self._validation()}
-        known["edits"] = data.edits if data and is_current else ()
+        known["edits"] = fitted.edits if fitted else ()
         wishes = {name: known[name] for name in KINDS[self.kind].options if name in known}
         return wishes | (
             {"multiply_out": self.document.multiply_out} if self.kind in FORMATS else {}
@@ -140,7 +139,6 @@ class ExportPanel(Panel):
                 return error
 
         def finish(outcome: object) -> None:
-            self.document.tell(None)
             if not isinstance(outcome, PotguiError):
                 then(outcome)
             self.outcome.setText(str(outcome) if isinstance(outcome, PotguiError) else done)

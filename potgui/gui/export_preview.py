@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontDatabase, QImage, QPixmap
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QScrollArea, QStackedWidget
 
 from potgui.gui.document import Document
-from potgui.gui.jobs import Job, SingleJob
+from potgui.gui.jobs import Worker
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Hint, described
 from potgui.lazy import pd
@@ -34,23 +34,17 @@ class ExportPreview(QStackedWidget):
         self.hint = Hint()
         for page in (self.text, self._scroller, self.hint):
             self.addWidget(page)
-        self._document = document
+        self.worker = Worker(document, self._show)
         self._waiting: Callable[[], Content] | None = None
-        self.is_busy = False
 
     def make(self, content: Callable[[], Content]) -> None:
-        if self.is_busy:
+        if self.worker.job:
             self._waiting = content
             return
-        self.is_busy, self._waiting = True, None
-        job = SingleJob(self._document, lambda _: content())  # which waits for it on closing
-        job.delivered.connect(self._show)
-        job.failed.connect(self._show)
-        job.finished.connect(job.deleteLater)
-        job.start()
+        self._waiting = None
+        self.worker.run(lambda _: content(), self._show)
 
-    def _show(self, job: Job, content: Content | Exception) -> None:
-        self.is_busy = False
+    def _show(self, content: Content | Exception) -> None:
         if self._waiting:
             self.make(self._waiting)
             return

@@ -12,10 +12,11 @@ from potgui.data.writing import source_paths
 from potgui.gui import files, saving
 from potgui.gui.actions import Commands, Key
 from potgui.gui.compare_dialog import CompareDialog
-from potgui.gui.document import Activity, Document
+from potgui.gui.document import Document
 from potgui.gui.export_dialog import ExportDialog
 from potgui.gui.follow import Follower, sole_file
 from potgui.gui.projects import Projects
+from potgui.gui.runner import Activity
 from potgui.gui.synthesize_dialog import SynthesizeDialog
 from potgui.gui.widgets import tooltip
 
@@ -77,7 +78,7 @@ class FileActions(Commands):
     def _update(self) -> None:
         document, data = self.document, self.document.data
         for action in (self.save, self.save_as, self.save_table):
-            action.setEnabled(data is not None and document.activity is not Activity.BUSY)
+            action.setEnabled(data is not None and document.runner.activity is not Activity.BUSY)
         self.reload.setEnabled(bool(data and source_paths(data.source)))
         self.follow.setEnabled(sole_file(data) is not None)
         self.compare.setEnabled(data is not None)

@@ -60,8 +60,9 @@ def save_table(document: Document, path: Path, replace: bool) -> None:
     assert data
 
     def saved(_: None) -> None:
-        left_out = f"Saved {path.name} without the excluded rows ({len(data.excluded):,})."
-        document.tell(Notice(left_out) if data.excluded else None)
+        document.done.emit(f"Saved {path.name}.")
+        if count := len(data.excluded):
+            document.tell(Notice(f"Saved {path.name} without the excluded rows ({count:,})."))
 
     document.work(lambda _: write_csv(data.table, path, data.excluded, replace), saved)
 

@@ -14,7 +14,7 @@ from potgui.data.growing import Replaced, grown
 from potgui.errors import PotguiError
 from potgui.gui import files
 from potgui.gui.document import Document
-from potgui.gui.jobs import Job, Progress, SingleJob
+from potgui.gui.jobs import Progress, Worker
 from potgui.gui.notice import Notice
 from potgui.workspace import Workspace
 
@@ -34,7 +34,7 @@ class Follower(QObject):
         super().__init__(document)
         self._document = document
         self.path: Path | None = None
-        self._job: Job | None = None
+        self._worker = Worker(self, self._failed)
         self._seen: tuple[Stamp | None, Dataset | None] = None, None  # the last that were compared
         self._basis = document.workspace
         self._notice: Notice | None = None
@@ -54,26 +54,21 @@ class Follower(QObject):
         document = self._document
         if self.path and self.path != sole_file(document.data):
             self.follow(False)
-        elif self._job and (document.job or document.workspace is not self._basis):
+        elif self._worker.job and (document.runner.job or document.workspace is not self._basis):
             self._cancel()
 
     def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job, self._seen = None, (None, None)
+        self._worker.cancel()
+        self._seen = None, None
 
     def _look(self) -> None:
         document = self._document
-        if not self.path or self._job or self._is_in_use():
+        if not self.path or self._worker.job or self._is_in_use():
             return
         if (state := (_stamp(self.path), document.data)) == self._seen:
             return
         self._seen, self._basis = state, document.workspace
-        self._job = job = SingleJob(document, partial(_updated, self._basis))
-        job.delivered.connect(self._delivered)
-        job.failed.connect(self._failed)
-        job.finished.connect(job.deleteLater)
-        job.start()
+        self._worker.run(partial(_updated, self._basis), self._delivered)
 
     def _is_in_use(self) -> bool:
         """Whether an update would pull something from under the user's hands."""
@@ -81,23 +76,21 @@ class Follower(QObject):
         area = focus.parentWidget() if focus else None
         edits_cell = area is not None and isinstance(area.parentWidget(), QAbstractItemView)
         is_held = QApplication.activePopupWidget() or QApplication.mouseButtons()
-        return bool(self._document.job or self._document.viewed_cycle or edits_cell or is_held)
+        return bool(
+            self._document.runner.job or self._document.viewed_cycle or edits_cell or is_held
+        )
 
-    def _delivered(self, job: Job, outcome: tuple[Workspace, PotguiError | None]) -> None:
-        if job is not self._job:
-            return
+    def _delivered(self, outcome: tuple[Workspace, PotguiError | None]) -> None:
         if self._is_in_use():
             self._cancel()
             return
         workspace, error = outcome
-        self._job, self._seen = None, (self._seen[0], workspace.data)
+        self._seen = self._seen[0], workspace.data
         self._document.history.now = workspace
         self._tell(Notice(f"The new rows are in, but not fitted. {error}") if error else None)
 
-    def _failed(self, job: Job, error: BaseException) -> None:
-        if job is not self._job:
-            return
-        self._job, notice = None, Notice.of(error)
+    def _failed(self, error: Exception) -> None:
+        notice = Notice.of(error)
         if isinstance(error, PotguiError):
             reload = {"Reload it": partial(files.reread, self._document)}
             text = f"Follow file is waiting, and your work is kept. {error}"

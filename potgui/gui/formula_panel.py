@@ -59,8 +59,7 @@ class FormulaPanel(Panel):
         self.verdict = Label(wrap=True)
         self.details = described(QToolButton(autoRaise=True), "See how far to trust the formula.")
         self.details.setText("Details ›")
-        self.judgement = boxed(line := row(self.verdict, self.details))
-        line.setStretch(0, 1)
+        self.judgement = boxed(row(self.verdict, self.details, grow=self.verdict))
         document.checks.changed.connect(self._show_verdict)
         self.legend = Caption()
         self.multiply_out = described(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from threading import Event, Semaphore
+from typing import Any
 
 from PySide6.QtCore import QAbstractEventDispatcher, QObject, QThread, Signal
 
@@ -18,13 +19,11 @@ class Cancelled(Exception):
 
 
 class Job(QThread):
-    """Signals carry the job itself, so that a late one from an abandoned job can be ignored."""
-
     delivered = Signal(object, object)
     failed = Signal(object, object)
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.cancelled = False
         self._window_rests = Event()
         events = QAbstractEventDispatcher.instance()
@@ -68,8 +67,8 @@ class Job(QThread):
 class SingleJob(Job):
     """Runs a function that takes a callback for its progress, from 0 to 1."""
 
-    def __init__(self, parent: QObject, function: Callable[[Progress], object]) -> None:
-        super().__init__(parent)
+    def __init__(self, function: Callable[[Progress], object]) -> None:
+        super().__init__()
         self._function = function
         self.fraction = 0.0
 
@@ -84,8 +83,8 @@ class SingleJob(Job):
 class StagedJob(Job):
     """Delivers what a generator yields, and then None."""
 
-    def __init__(self, parent: QObject, stages: Callable[[Callable[[], None]], Iterable]) -> None:
-        super().__init__(parent)
+    def __init__(self, stages: Callable[[Callable[[], None]], Iterable]) -> None:
+        super().__init__()
         self._stages = stages
 
     def work(self) -> None:
@@ -99,8 +98,8 @@ class StagedJob(Job):
 class FitJob(Job):
     """Runs one cycle each time it is asked to. Pausing is not asking."""
 
-    def __init__(self, parent: QObject, make_run: Callable[[], Run]) -> None:
-        super().__init__(parent)
+    def __init__(self, make_run: Callable[[], Run]) -> None:
+        super().__init__()
         self._make_run = make_run
         self._requests = Semaphore(0)
         self.is_asked = False  # read and written on the window's thread alone
@@ -122,3 +121,53 @@ class FitJob(Job):
             and (result := run.advance(self.checkpoint))
         ):
             self.delivered.emit(self, result)
+
+
+class Worker(QObject):
+    """Has one job at a time. What a cancelled job still delivers is dropped.
+
+    Its parent is the document or a child of that, which waits for all jobs on closing.
+    """
+
+    def __init__(self, parent: QObject, on_failure: Callable[[Exception], object]) -> None:
+        super().__init__(parent)
+        self.job: Job | None = None
+        self._on_delivery: Callable[[Any], object]
+        self._on_failure = on_failure
+
+    def run(self, function: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
+        """Run `function` on a thread, and `then` with its outcome on the window's."""
+
+        def finish(outcome: object) -> None:
+            self.cancel()
+            then(outcome)
+
+        self.start(SingleJob(function), finish)
+
+    def start(self, job: Job, on_delivery: Callable[[Any], object]) -> None:
+        self.cancel()
+        self.job, self._on_delivery = job, on_delivery
+        job.setParent(self)
+        job.delivered.connect(self._delivered)
+        job.failed.connect(self._failed)
+        job.finished.connect(job.deleteLater)
+        job.start()
+
+    def cancel(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job = None
+
+    @property
+    def percent(self) -> int:
+        """Done of the job; 0 if it does not say."""
+        return round(100 * self.job.fraction) if isinstance(self.job, SingleJob) else 0
+
+    def _delivered(self, job: Job, outcome: object) -> None:
+        if job is self.job:
+            self._on_delivery(outcome)
+
+    def _failed(self, job: Job, error: Exception) -> None:
+        if job is self.job:
+            self.job = None
+            self._on_failure(error)

@@ -58,18 +58,19 @@ class ModelTab(Panel):
         self.fits = FitsList(document, LISTED_FITS)
         self._shown_fit: TypedFit | None = None
         top = row(self.usual, Label("of"), self.input, self.kelvin, STRETCH, self.search, self.fit)
-        layout = column(
-            top,
-            self.formula,
-            self.names,
-            self.constants,
-            self.warning,
-            self.fits,
-            margin=8,
-            spacing=4,
+        self.setLayout(
+            column(
+                top,
+                self.formula,
+                self.names,
+                self.constants,
+                self.warning,
+                self.fits,
+                grow=self.constants,
+                margin=8,
+                spacing=4,
+            )
         )
-        layout.setStretch(3, 1)
-        self.setLayout(layout)
 
     def sources(self) -> tuple[object, ...]:
         return (self.document.workspace,)

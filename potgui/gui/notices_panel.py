@@ -117,11 +117,15 @@ class NoticesPanel(Panel):
         close = described(QToolButton(autoRaise=True), "Dismiss this message.")
         close.setText("×")
         close.clicked.connect(lambda: self._dismiss(notice))
-        layout = row(
-            text, *(button(label, "", act) for label, act in choices.items()), close, margin=6
+        strip.setLayout(
+            row(
+                text,
+                *(button(label, "", act) for label, act in choices.items()),
+                close,
+                grow=text,
+                margin=6,
+            )
         )
-        layout.setStretch(0, 1)
-        strip.setLayout(layout)
         return strip
 
     def _dismiss(self, notice: Notice) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QStackedLayout, QWidget
 
-from potgui.gui.checks import Findings
+from potgui.analysis.findings import Findings
 from potgui.gui.document import Document
 from potgui.gui.widgets import STRETCH, Hint, Panel, boxed, column, described, row, toggle
 

@@ -85,7 +85,9 @@ class PlotMenu(QMenu):
         if answer := saving.ask_path(self._canvas, document, self._title(), f".{kind}"):
             path, replace = answer
             write = partial(write_file, path, sources=saving.sources(document), replace=replace)
-            document.work(lambda _: write(content()), lambda _: document.tell(None))
+            document.work(
+                lambda _: write(content()), lambda _: document.done.emit(f"Saved {path.name}.")
+            )
 
 
 def plot_png(canvas: pg.PlotWidget, title: str) -> bytes:

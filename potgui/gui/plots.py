@@ -16,7 +16,7 @@ from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr
 from potgui.gui import theme
 from potgui.gui.plot_export import PlotMenu
-from potgui.gui.widgets import Caption, Hint, Label, column, row, tooltip
+from potgui.gui.widgets import STRETCH, Caption, Hint, Label, column, row, tooltip
 from potgui.lazy import pd
 from potgui.learn.records import Ratings
 
@@ -44,10 +44,8 @@ class Plot(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.hint)
         self._pages.addWidget(self.canvas)
-        self.heading = row(self.title, self.subtitle, None)
-        layout = column(self.heading, self._pages, spacing=0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.heading = row(self.title, self.subtitle, STRETCH)
+        self.setLayout(column(self.heading, self._pages, grow=self._pages, spacing=0))
         self.setMinimumSize(150, 110)
 
     def _name(self) -> str:

@@ -90,7 +90,6 @@ class Projects(QObject):
         def saved(_: None) -> None:
             self._paths[workspace.work], self._saved[workspace.work] = path, workspace
             self._remember()
-            document.tell(None)
             document.done.emit(f"Saved {path.name}.")
             then()
 

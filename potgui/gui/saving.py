@@ -49,7 +49,6 @@ def copy_export(document: Document, format: str) -> None:
 def copied(document: Document, format: str, content: str | bytes) -> None:
     """The end of a job that made something to copy."""
     copy(content, format)
-    document.tell(None)
     document.done.emit("Copied.")
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress
 from typing import Any
 
 from PySide6.QtCore import (
@@ -52,11 +51,12 @@ class Sheet(QTableView):
     def show_rows(self, headings: Mapping[str, str], rows: Rows, **style: Any) -> None:
         self.show_lazily(list(headings.items()), len(rows), rows.__getitem__, **style)
 
-    def show_filled(self, headings: Mapping[str, str], rows: Rows) -> None:
-        """Without the columns that are empty."""
-        filled = [any(row[place] for row in rows) for place in range(len(headings))]
-        kept = [list(compress(row, filled)) for row in rows]
-        self.show_rows(dict(compress(headings.items(), filled)), kept)
+    def show_filled(
+        self, headings: Mapping[str, str], columns: Mapping[str, Sequence[str]]
+    ) -> None:
+        """The columns that have these headings and are not empty."""
+        filled = {title: tip for title, tip in headings.items() if any(columns[title])}
+        self.show_rows(filled, list(zip(*(columns[title] for title in filled), strict=True)))
 
     def show_lazily(
         self,

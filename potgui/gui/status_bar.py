@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
-from potgui.gui.document import Activity, Document
-from potgui.gui.jobs import SingleJob
-from potgui.gui.widgets import Caption, Label, button
+from potgui.gui.document import Document
+from potgui.gui.runner import Activity
+from potgui.gui.widgets import Caption, Label, ProgressBar, button
 from potgui.wording import counted
 
 
@@ -19,8 +19,8 @@ class StatusBar(QStatusBar):
             Caption(),
             Label(tip="The last cycle, why the search stopped, and how long it took."),
         )
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setFixedSize(140, 12)
+        self.progress = ProgressBar()
+        self.progress.setFixedWidth(140)
         self.cancel = button("Cancel", "Stop; the open work stays as it is.", document.stop)
         self.cancel.setFixedHeight(self.fontMetrics().height() + 4)
         self.setContentsMargins(6, 0, 6, 0)
@@ -38,7 +38,7 @@ class StatusBar(QStatusBar):
 
     def _refresh(self) -> None:
         document, data = self._document, self._document.data
-        activity, result = document.activity, document.workspace.result
+        activity, result = document.runner.activity, document.workspace.result
         if data:
             used, gaps = data.row_counts
             parts = [f"{counted(used, 'row')} used"]
@@ -57,8 +57,6 @@ class StatusBar(QStatusBar):
         self._show_progress()
 
     def _show_progress(self) -> None:
-        job = self._document.job
-        percent = round(100 * job.fraction) if isinstance(job, SingleJob) else 0
-        self.progress.setMaximum(100 if percent else 0)  # no maximum shows as busy
-        self.progress.setValue(percent)
-        (self._poll.start if isinstance(job, SingleJob) else self._poll.stop)()
+        runner = self._document.runner
+        self.progress.show_percent(runner.percent)
+        (self._poll.start if runner.activity is Activity.BUSY else self._poll.stop)()

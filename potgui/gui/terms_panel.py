@@ -72,16 +72,17 @@ class TermsPanel(Panel):
         prune, prune_all, restore, pin, unpin = self._buttons.values()
         adding = row(self.typed, self.add)
         adding.setAlignment(self.add, Qt.AlignmentFlag.AlignTop)
-        layout = column(
-            row(Label("Terms", bold=True), STRETCH, self.origin),
-            self._pages,
-            row(prune, pin, unpin, restore),
-            prune_all,
-            adding,
-            margin=8,
+        self.setLayout(
+            column(
+                row(Label("Terms", bold=True), STRETCH, self.origin),
+                self._pages,
+                row(prune, pin, unpin, restore),
+                prune_all,
+                adding,
+                grow=self._pages,
+                margin=8,
+            )
         )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
 
     def sources(self) -> tuple[object, ...]:
         return self.document.workspace.result, self.document.viewed_cycle

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -25,7 +26,8 @@ from potgui.gui import theme
 from potgui.gui.document import Document
 
 Widget = TypeVar("Widget", bound=QWidget)
-STRETCH = None  # in a row or column, the place that takes up spare room
+Part = QWidget | QLayout | None
+STRETCH = None  # in a row or column, an empty place that takes up spare room
 
 
 class Panel(QWidget):
@@ -111,6 +113,16 @@ class Hint(Label):
         return QSize(0, 0)
 
 
+class ProgressBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False)
+        self.setFixedHeight(12)
+
+    def show_percent(self, percent: int) -> None:
+        self.setMaximum(100 if percent else 0)  # no maximum shows as busy
+        self.setValue(percent)
+
+
 class RoomyRows(QStyledItemDelegate):
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -143,22 +155,23 @@ def toggle(text: str, tip: str) -> QToolButton:
     return made
 
 
-def row(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, spacing)
-
-
-def column(*parts: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, spacing)
-
-
 def boxed(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
+def row(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    """`grow` is the part that takes up spare room."""
+    return _filled(QHBoxLayout(), parts, grow, margin, spacing)
+
+
+def column(*parts: Part, grow: Part = None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, margin, spacing)
+
+
 def _filled(
-    layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], margin: int, spacing: int
+    layout: QBoxLayout, parts: tuple[Part, ...], grow: Part, margin: int, spacing: int
 ) -> QBoxLayout:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
@@ -166,7 +179,7 @@ def _filled(
         if part is STRETCH:
             layout.addStretch(1)
         elif isinstance(part, QWidget):
-            layout.addWidget(part)
+            layout.addWidget(part, part is grow)
         elif part:
-            layout.addLayout(part)
+            layout.addLayout(part, part is grow)
     return layout

@@ -60,10 +60,8 @@ class WorkArea(QSplitter):
         self.tabs.addTab(self.explore_tab, "Explore")
         self.tabs.addTab(self.model_tab, "My formula")
         self.tabs.addTab(self.data_tab, "Data")
-        left = column(self.columns, self.settings, margin=8, spacing=10)
-        centre = column(self.formula, self.tabs)
-        left.setStretch(0, 1)
-        centre.setStretch(1, 1)
+        left = column(self.columns, self.settings, grow=self.columns, margin=8, spacing=10)
+        centre = column(self.formula, self.tabs, grow=self.tabs)
         for part in (boxed(left), boxed(centre), self.terms):
             self.addWidget(part)
         self.setStretchFactor(1, 1)

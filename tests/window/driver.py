@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTreeWidgetItemIterator
 
-from potgui.gui.document import Activity
+from potgui.gui.runner import Activity
 from potgui.gui.widgets import Panel
 
 LEFT = Qt.MouseButton.LeftButton
@@ -56,8 +56,10 @@ class Driver:
 
     def wait(self):
         def is_still():
-            job = self.document.job
-            return not job or (self.document.activity is Activity.PAUSED and not job.is_asked)
+            job = self.document.runner.job
+            return not job or (
+                self.document.runner.activity is Activity.PAUSED and not job.is_asked
+            )
 
         self.bot.waitUntil(is_still, timeout=30_000)
 

@@ -40,7 +40,7 @@ def choose(user, panel, kind):
 
 
 def previewed(user, panel):
-    user.bot.waitUntil(lambda: not panel.preview.is_busy)
+    user.bot.waitUntil(lambda: not panel.preview.worker.job)
     return panel.preview.text.toPlainText()
 
 

@@ -12,7 +12,7 @@ from tables import table
 
 import potgui
 from potgui.data.examples import EXAMPLES, FIGURE_3
-from potgui.gui.document import Activity
+from potgui.gui.runner import Activity
 from potgui.gui.work_area import EXPLORE, TRUST
 from potgui.learn.search import METHODS
 
@@ -102,7 +102,7 @@ def test_pause_and_step(user):
 
 def test_closing_during_a_fit(user, hanging):
     start_hanging(user, hanging)
-    job = user.document.job
+    job = user.document.runner.job
     assert user.window.close() and job.isFinished()
 
 
@@ -120,7 +120,7 @@ def test_pruning_during_a_fit_stops_it(user, hanging):
     user.bot.waitUntil(lambda: len(user.terms) > 1)
     user.select_term(victim := user.terms[-1])
     user.press("Prune")
-    assert user.document.activity is Activity.IDLE and victim not in user.terms
+    assert user.document.runner.activity is Activity.IDLE and victim not in user.terms
 
 
 def test_clicking_a_cycle_shows_it(user):

@@ -63,11 +63,11 @@ def test_methods_are_compared_on_many_draws_and_that_can_be_cancelled(user):
     dialog.draws.setValue(1000)
     user.press("Compare")
     user.press("Cancel")
-    assert dialog.job is dialog.comparison is None
+    assert dialog.worker.job is dialog.comparison is None
     dialog.draws.setValue(3)
     user.press("Auto")
     user.press("Compare")
-    user.bot.waitUntil(lambda: dialog.job is None, timeout=30_000)
+    user.bot.waitUntil(lambda: dialog.worker.job is None, timeout=30_000)
     assert len(dialog.curves.canvas.listDataItems()) == dialog.table.rowCount() == 3
     user.press("Copy table")
     assert QApplication.clipboard().text().splitlines()[1].endswith("exact\t3 of 3")

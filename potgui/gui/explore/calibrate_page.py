@@ -11,11 +11,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from potgui.analysis.calibration import Solution, solve
+from potgui.analysis.findings import Findings
 from potgui.errors import PotguiError
 from potgui.formula.digits import interval_text, to_uncertainty
 from potgui.gui import theme
 from potgui.gui.chart import show_rings, thinned
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
@@ -54,10 +54,8 @@ class CalibratePage(Page):
         copy = button(
             "Copy answer", "", lambda: QApplication.clipboard().setText(self.answer.text())
         )
-        (answer := row(self.answer, copy)).setStretch(0, 1)
-        layout = column(top, answer, self.curve)
-        layout.setStretch(2, 1)
-        self.set_content(layout)
+        answer = row(self.answer, copy, grow=self.answer)
+        self.set_content(column(top, answer, self.curve, grow=self.curve))
 
     def sources(self) -> tuple[object, ...]:
         return *super().sources(), self.document.point

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
+from potgui.analysis.findings import Findings
 from potgui.analysis.prediction import Predictor
 from potgui.errors import PotguiError
 from potgui.gui.chart import Y, thinned
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
@@ -35,11 +35,13 @@ class CurvesPage(Page):
         self._predictor: Predictor | None = None
         self._count = 0
         document.moved.connect(self._follow)
-        layout = column(
-            row(self.value, self.intervals, STRETCH, self.batch, spacing=12), self._grid
+        self.set_content(
+            column(
+                row(self.value, self.intervals, STRETCH, self.batch, spacing=12),
+                self._grid,
+                grow=self._grid,
+            )
         )
-        layout.setStretch(1, 1)
-        self.set_content(layout)
 
     def show_findings(self, findings: Findings) -> None:
         self._predictor = predictor = findings.predictor

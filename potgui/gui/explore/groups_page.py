@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
+from potgui.analysis.findings import Findings
 from potgui.analysis.form import lettered, named_formula
 from potgui.analysis.groups import fit_groups, group_form
 from potgui.formula.digits import r_squared_text, to_uncertainty
 from potgui.formula.printing import level_text
 from potgui.formula.tree import Expr
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.formula_view import FormulaView
 from potgui.gui.jobs import Progress
@@ -51,7 +51,6 @@ class GroupsPage(Page):
             return form, fit_groups(result, by, partial(progress, 0))
 
         def show(outcome: tuple[Expr, pd.DataFrame]) -> None:
-            self.document.tell(None)
             self.form.show_formula(result.problem.target, outcome[0])
             self._show_table(by, outcome[1])
 

@@ -8,9 +8,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 
+from potgui.analysis.findings import Findings
 from potgui.gui import theme
 from potgui.gui.chart import Chart, X, Y, show_rings, thinned
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.explore.curve import PointingView
@@ -38,9 +38,7 @@ class MapPage(Page):
             signal.connect(self.refresh)
         view.pointed.connect(self._pointed)
         top = row(self.up, Label("against"), self.across, self.others, STRETCH)
-        layout = column(top, self.plot)
-        layout.setStretch(1, 1)
-        self.set_content(layout)
+        self.set_content(column(top, self.plot, grow=self.plot))
 
     def sources(self) -> tuple[object, ...]:
         return *super().sources(), self.document.point

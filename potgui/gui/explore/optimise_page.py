@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
+from potgui.analysis.findings import Findings
 from potgui.analysis.optimum import Optimum, optimise
 from potgui.analysis.prediction import Predictor
 from potgui.errors import PotguiError
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Choice, Page
@@ -107,7 +107,6 @@ class OptimisePage(Page):
     def _show_best(self, best: Optimum) -> None:
         self.best = best
         self.document.move_point(best.settings)
-        self.document.tell(None)
         self.refresh()
 
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QFileDialog
 
+from potgui.analysis.findings import Findings
 from potgui.analysis.prediction import Input, Predictor
 from potgui.data.reading import read_table
 from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.digits import interval_text, to_uncertainty
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Page

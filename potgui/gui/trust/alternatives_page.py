@@ -8,11 +8,11 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QModelIndex, QPointF, Qt
 
 from potgui.analysis.choices import Alternative
+from potgui.analysis.findings import Findings
 from potgui.formula.digits import significant
 from potgui.formula.printing import LABEL
 from potgui.gui import theme
 from potgui.gui.chart import Chart, X, Y, show_rings
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import math
-from typing import Any, cast
-
+from potgui.analysis.findings import Findings
 from potgui.analysis.form import lettered, named_formula
-from potgui.formula.digits import p_value_text, r_squared_text, significant, to_uncertainty
-from potgui.formula.printing import LABEL
-from potgui.gui.checks import Findings
+from potgui.analysis.texts import anova_texts, constant_texts, scatter_text
+from potgui.formula.digits import r_squared_text
 from potgui.gui.document import Document
 from potgui.gui.formula_view import FormulaView
 from potgui.gui.pages import Page
@@ -16,7 +13,7 @@ from potgui.gui.sheet import Sheet
 from potgui.gui.widgets import Label, button, column, row
 
 CONSTANTS = {
-    "": "The constant's letter in the formula above.",
+    "Constant": "The constant's letter in the formula above.",
     "Value": "The best value, with the digits that its uncertainty allows.",
     "Std error": "How far the value would scatter if you repeated the experiment.",
     "95% interval": "The true value lies here 19 times in 20, if the formula's form is right.",
@@ -48,9 +45,11 @@ class ConstantsPage(Page):
             "deviation of one measurement about the formula.",
         )
         copy = button("Copy table", "Copy the constants for a spreadsheet.", self.constants.copy)
-        layout = column(row(self.form, copy), self.constants, self.facts, self.anova)
-        layout.setStretch(1, 1)
-        self.set_content(layout)
+        self.set_content(
+            column(
+                row(self.form, copy), self.constants, self.facts, self.anova, grow=self.constants
+            )
+        )
 
     def sources(self) -> tuple[object, ...]:
         findings = self.document.checks.findings
@@ -59,53 +58,11 @@ class ConstantsPage(Page):
     def show_findings(self, findings: Findings) -> None:
         result, statistics = findings.result, findings.statistics
         self.form.show_formula(result.problem.target, lettered(named_formula(result)))
-        shares = {LABEL.write(term): f"{share:.0%}" for term, share in findings.stability.items()}
-        rows = [
-            [
-                *constant_texts(one),
-                _text(one.t, 3),
-                p_value_text(cast(float, one.p)),
-                shares.get(str(one.term), ""),
-            ]
-            for one in findings.constants.itertuples()
-        ]
-        self.constants.show_filled(CONSTANTS, rows)
-        scatter = f"{significant(statistics.deviation, 3)} {result.problem.target_unit}".strip()
-        if result.model.errors == "relative":
-            scatter = f"{significant(100 * statistics.deviation, 3)}% of the value"
+        self.constants.show_filled(CONSTANTS, constant_texts(findings))
         self.facts.setText(
             f"R² {result.r_squared_text} · adjusted R² "
             f"{r_squared_text(statistics.adjusted_r_squared)} · RMSE {result.rmse_text} · "
-            f"scatter {scatter}"
+            f"scatter {scatter_text(findings)}"
         )
-        self.anova.show_filled(
-            ANOVA,
-            [
-                [
-                    source,
-                    f"{df:,}",
-                    _text(squares, 4),
-                    _text(mean, 4),
-                    _text(ratio, 3),
-                    p_value_text(p),
-                ]
-                for source, df, squares, mean, ratio, p in statistics.anova.itertuples()
-            ],
-        )
+        self.anova.show_filled(ANOVA, anova_texts(findings))
         self.anova.fit_height(5)
-
-
-def constant_texts(constant: Any) -> list[str]:
-    """Name, value, standard error, interval and unit."""
-    error = constant.std_error
-    value, low, high = (
-        to_uncertainty(x, error) for x in (constant.value, constant.low, constant.high)
-    )
-    if math.isinf(error):
-        return [constant.name, value, "not settled", "", constant.unit]
-    interval = f"{low} to {high}" if error > 0 else ""
-    return [constant.name, value, to_uncertainty(error, error), interval, constant.unit]
-
-
-def _text(value: Any, digits: int) -> str:
-    return "" if math.isnan(value) else significant(value, digits)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from potgui.analysis.findings import Findings
 from potgui.data.edits import Exclude
 from potgui.formula.printing import level_text
-from potgui.gui.checks import Findings
 from potgui.gui.document import Document
 from potgui.gui.pages import Choice, Page
 from potgui.gui.scatter_plots import Scatter
@@ -45,9 +45,7 @@ class ErrorsPage(Page):
             plot.selected.connect(self._select)
             plots.addWidget(plot, share)
         buttons = self.select_marked, self.exclude, self.restore
-        layout = column(plots, row(self.advice, STRETCH, *buttons))
-        layout.setStretch(0, 1)
-        self.set_content(layout)
+        self.set_content(column(plots, row(self.advice, STRETCH, *buttons), grow=plots))
 
     def sources(self) -> tuple[object, ...]:
         return *super().sources(), self.document.data

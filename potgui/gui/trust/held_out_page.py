@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from potgui.analysis.validation import HoldOut
-from potgui.gui.checks import AT_RANDOM, Findings
+from potgui.analysis.findings import Findings
+from potgui.analysis.validation import AT_RANDOM, HoldOut
 from potgui.gui.document import Document
 from potgui.gui.pages import Choice, Page
 from potgui.gui.scatter_plots import Scatter
@@ -25,9 +25,14 @@ class HeldOutPage(Page):
         self.choice.activated.connect(lambda at: document.checks.set_hold_out(self._ways[at]))
         self.account, self.plot = Label(wrap=True), Scatter(selectable=False)
         self._ways: list[HoldOut] = []
-        layout = column(row(Label("Hold out"), self.choice, STRETCH), self.account, self.plot)
-        layout.setStretch(2, 1)
-        self.set_content(layout)
+        self.set_content(
+            column(
+                row(Label("Hold out"), self.choice, STRETCH),
+                self.account,
+                self.plot,
+                grow=self.plot,
+            )
+        )
 
     def sources(self) -> tuple[object, ...]:
         return self.document.checks.findings, self.document.result is None
