@@ -27,7 +27,7 @@ def figures(predictor: Predictor, rows: pd.DataFrame) -> Iterator[tuple[str, str
     measured, fitted, studentised, quantiles = (
         rows[key].to_numpy() for key in ("measured", "fitted", "studentised", "normal_quantile")
     )
-    unit = problem.units.get(problem.target)
+    unit = problem.target_unit
     target = with_unit(problem.target, unit)
     residual, residual_title = rows["residual"].to_numpy(), with_unit("residual", unit)
     if is_weighted(predictor.result):  # plain residuals would fan out, though the fit expects it

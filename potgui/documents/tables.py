@@ -29,7 +29,7 @@ def predictions_csv(result: Result) -> bytes:
 def predictions(result: Result, most_rows: int | None = None) -> pd.DataFrame:
     """Every row of the table, with those that the fit left out."""
     problem = result.problem
-    frame, unit = problem.table.frame.iloc[:most_rows], problem.units.get(problem.target)
+    frame, unit = problem.table.frame.iloc[:most_rows], problem.target_unit
     names = needed_columns(result)
     made = predict(result, frame).drop(columns="outside")
     made.insert(1, "residual", measured(problem)[:most_rows] - made["predicted"])

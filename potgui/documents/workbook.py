@@ -87,7 +87,7 @@ def _write_data(
     progress: Callable[[float], None],
 ) -> None:
     problem, table = result.problem, result.problem.table
-    predicted, unit = result.predict(table), problem.units.get(problem.target)
+    predicted, unit = result.predict(table), problem.target_unit
     header = [headed(name, table.units.get(name)) for name in names]
     header += [headed(ADDED[0], unit), headed(ADDED[1], unit), ADDED[2]]
     columns = [table.frame[name] for name in names]

@@ -32,7 +32,7 @@ class Function:
     def comments(self) -> list[str]:
         """Users' text is quoted and escaped, so it can neither end a comment nor continue it."""
         problem = self._problem
-        returns = f"Returns {_named(problem.target, problem.units.get(problem.target))}"
+        returns = f"Returns {_named(problem.target, problem.target_unit)}"
         if problem.target in problem.derived:
             returns += f", which is {TEXT.write(problem.derived[problem.target])!r}"
         return [returns, *(f"{name}: {_described(i)}" for name, i in self.arguments.items())]

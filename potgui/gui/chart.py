@@ -14,12 +14,10 @@ from potgui.formula.tree import Number
 from potgui.gui import theme
 from potgui.gui.plots import Plot
 from potgui.gui.widgets import toggle
-from potgui.wording import with_unit
 
 X, Y = 0, 1
 LOG_SPAN = 5  # over a smaller ratio a log axis looks like a plain one, and is not offered
 MOST_POINTS = 2000  # more would only be slower
-SIDES = "bottom", "left"
 
 
 class _Layer(pg.PlotDataItem):
@@ -46,14 +44,20 @@ class Chart(Plot):
             self.heading.addWidget(switch)
         self._spans = [np.arange(2.0)] * 2
         self.is_log = [False, False]
+        self._layers: list[pg.PlotDataItem] = []
 
     def layer(self, name: str, **style: Any) -> pg.PlotDataItem:
         self.canvas.addItem(layer := _Layer(name=name, antialias=True, **{"pen": None, **style}))
+        self._layers.append(layer)
         return layer
 
-    def label(self, name: str, unit: str | None, before: str = "") -> str:
-        room = self.width() - 110 - self.fontMetrics().horizontalAdvance(before + (unit or ""))
-        return with_unit(before + self.shortened(name, max(room, 60)), unit)
+    def drawn(self, across: str, up: str) -> dict[str, np.ndarray]:
+        """The points of all layers, under these headings."""
+        points = {one.name(): one.getOriginalDataset() for one in self._layers}
+        points = {name: (x, y) for name, (x, y) in points.items() if x is not None}
+        xs, ys = zip(*points.values(), strict=True)
+        series = np.repeat(list(points), list(map(len, xs)))
+        return {"series": series, across: np.concatenate(xs), up: np.concatenate(ys)}
 
     def frame(self, x: np.ndarray, y: np.ndarray) -> None:
         """Show the range of these values."""
@@ -65,22 +69,20 @@ class Chart(Plot):
             suits = bool(suits and positive.max() / LOG_SPAN > positive.min())
             switch.setVisible(suits)
             self.is_log[axis] = suits and switch.isChecked()
-        if self.is_log != [self.canvas.getAxis(side).logMode for side in SIDES]:
+        if self.is_log != [self.across.logMode, self.up.logMode]:
             self.canvas.setLogMode(*self.is_log)
-        for axis, side in enumerate(SIDES):
+        for axis, side in enumerate((self.across, self.up)):
             places = self.placed(axis, self._spans[axis])
             places = places[np.isfinite(places)]
             low, high = (places.min(), places.max()) if len(places) else (0, 1)
             self.canvas.setRange(**{"xy"[axis] + "Range": (low, high)}, padding=0.05)
-            self.canvas.getAxis(side).setTicks(
-                [log_ticks(low, high)] if self.is_log[axis] else None
-            )
+            side.setTicks([log_ticks(low, high)] if self.is_log[axis] else None)
 
     def name_places(self, names: list[str]) -> None:
         """Put the levels of a category along the bottom, from zero up."""
         room = max(self.width() // len(names) - 16, 40)
         ticks = [(place, self.shortened(name, room)) for place, name in enumerate(names)]
-        self.canvas.getAxis("bottom").setTicks([ticks[:: len(ticks) * 40 // self.width() + 1]])
+        self.across.setTicks([ticks[:: len(ticks) * 40 // self.width() + 1]])
         self.canvas.setXRange(-0.5, len(names) - 0.5, padding=0)
 
     def placed(self, axis: int, values: Any) -> Any:

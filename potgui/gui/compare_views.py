@@ -46,6 +46,11 @@ class CurvesPlot(Plot):
         errors = np.concatenate(list(curves.values()))
         heights, ticks = error_heights(errors, errors == 0)
         lengths = [len(curve) for curve in curves.values()]
+        self.numbers = lambda: {
+            "method": np.repeat(list(curves), lengths),
+            "cycle": np.concatenate([np.arange(1, length + 1) for length in lengths]),
+            "RMSE": errors,
+        }
         parts = np.split(heights, np.cumsum(lengths)[:-1])
         for place, part in enumerate(parts):
             colour, symbol = _mark(place)

@@ -53,7 +53,7 @@ class CyclesPlot(Plot):
         self.marker.setData(
             numbers[marked], heights[marked], symbolPen=pg.mkPen(theme.highlight(), width=2)
         )
-        show_cycle_axes(self, len(cycles), heights, ticks, problem.units.get(problem.target))
+        show_cycle_axes(self, len(cycles), heights, ticks, problem.target_unit)
 
     def show_hint(self, text: str) -> None:
         self._count = 0
@@ -90,8 +90,8 @@ def show_cycle_axes(
 ) -> None:
     plot.show_axes("cycle", with_unit("RMSE", unit))
     step = math.ceil(cycles / MOST_TICKS)
-    plot.canvas.getAxis("bottom").setTicks([[(n, str(n)) for n in range(step, cycles + 1, step)]])
-    plot.canvas.getAxis("left").setTicks([ticks])
+    plot.across.setTicks([[(n, str(n)) for n in range(step, cycles + 1, step)]])
+    plot.up.setTicks([ticks])
     plot.canvas.setXRange(1, max(cycles, 4), padding=0.07)
     levels = [*heights, *dict(ticks)]
     plot.canvas.setYRange(min(levels), max(levels), padding=0.1)

@@ -136,9 +136,7 @@ class FormulaPanel(Panel):
         self.multiply_out.setVisible(_has_brackets(result))
         self.multiply_out.setChecked(document.multiply_out)
         self.r_squared.setText(f"R² {result.r_squared_text}")
-        self.rmse.setText(
-            f"RMSE {result.rmse_text} {problem.units.get(problem.target, '')}".strip()
-        )
+        self.rmse.setText(f"RMSE {result.rmse_text} {problem.target_unit}".strip())
         errors = "relative errors" * (result.model.errors == "relative")
         self.legend.setText(" · ".join(filter(None, [errors, result.units_summary])))
         if truth:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import pyqtgraph as pg
@@ -16,7 +17,6 @@ from potgui.errors import PotguiError
 from potgui.gui import saving, theme
 from potgui.gui.document import Document
 from potgui.gui.paper import Paper
-from potgui.gui.plot_numbers import plotted_numbers
 from potgui.lazy import pd
 
 DOTS_PER_INCH = 600  # at the size that the plot has on the screen, of 96 to the inch
@@ -25,16 +25,13 @@ KINDS = {"png": "Picture (PNG)", "svg": "Drawing (SVG)", "csv": "Numbers (CSV)"}
 
 
 class PlotMenu(QMenu):
-    """Making one is enough: it belongs to the plot, and opens on a right click.
-
-    A plot that shows only a sample, or not its true values, supplies its own `numbers`.
-    """
+    """Making one is enough: it belongs to the plot, and opens on a right click."""
 
     def __init__(
         self,
         canvas: pg.PlotWidget,
         title: Callable[[], str],
-        numbers: Callable[[], pd.DataFrame | None] = lambda: None,
+        numbers: Callable[[], pd.DataFrame],
     ) -> None:
         super().__init__(canvas)
         self._canvas, self._title, self._numbers = canvas, title, numbers
@@ -67,9 +64,9 @@ class PlotMenu(QMenu):
     def _content(self, kind: str) -> Callable[[], bytes]:
         """What is left to do is safe on any thread."""
         if kind == "csv":
-            table = self._numbers()
-            return partial(csv_bytes, plotted_numbers(self._canvas) if table is None else table)
-        picture = (plot_png if kind == "png" else plot_svg)(self._canvas, self._title())
+            return partial(csv_bytes, self._numbers())
+        with _whole_titles(self._canvas):
+            picture = (plot_png if kind == "png" else plot_svg)(self._canvas, self._title())
         return lambda: picture
 
     def _copy(self, kind: str) -> None:
@@ -111,6 +108,20 @@ def plot_svg(canvas: pg.PlotWidget, title: str) -> bytes:
     drawing.setTitle(" ".join("".join(c if c.isprintable() else " " for c in title).split()))
     _paint(canvas, title, drawing, 1)
     return bytes(file.data().data())
+
+
+@contextmanager
+def _whole_titles(canvas: pg.PlotWidget) -> Iterator[None]:
+    def set_printed(is_printed: bool) -> None:
+        for axis in map(canvas.getAxis, ("bottom", "left")):
+            axis.is_printed = is_printed
+            axis.resizeEvent()
+
+    set_printed(True)
+    try:
+        yield
+    finally:
+        set_printed(False)
 
 
 def _view(canvas: pg.PlotWidget) -> QRectF:

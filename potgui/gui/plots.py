@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import html
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr
 from potgui.gui import theme
+from potgui.gui.axis import Axis
 from potgui.gui.plot_export import PlotMenu
 from potgui.gui.widgets import STRETCH, Caption, Hint, Label, column, row, tooltip
 from potgui.lazy import pd
@@ -27,18 +27,16 @@ class Plot(QWidget):
     def __init__(self, view: pg.ViewBox | None = None) -> None:
         super().__init__()
         self.title, self.subtitle = Label(bold=True), Caption()
-        self.canvas = pg.PlotWidget(viewBox=view, enableMenu=False)
+        self.across, self.up = Axis("bottom"), Axis("left")
+        axes = {"bottom": self.across, "left": self.up}
+        self.canvas = pg.PlotWidget(viewBox=view, axisItems=axes, enableMenu=False)
         self.canvas.setAntialiasing(True)
         self.canvas.setMouseEnabled(False, False)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.hideButtons()
-        for side in ("bottom", "left"):
-            self.canvas.getAxis(side).enableAutoSIPrefix(False)
-            # Room for the ticks only grows, since each change of it costs a second paint.
-            self.canvas.getAxis(side).setStyle(autoReduceTextSpace=False)
         self.canvas.getPlotItem().layout.setContentsMargins(2, 6, 18, 3)
-        self.numbers: Callable[[], Mapping[str, Any]] = dict  # all, if it draws only some
-        self.menu = PlotMenu(self.canvas, self._name, self._table)
+        self.numbers: Callable[[], Mapping[str, Any]] = dict  # to export, by heading
+        self.menu = PlotMenu(self.canvas, self._name, lambda: pd.DataFrame(self.numbers()))
         self._dress: tuple[object, ...] = ()
         self.hint = Hint()
         self._pages = QStackedWidget()
@@ -49,13 +47,8 @@ class Plot(QWidget):
         self.setMinimumSize(150, 110)
 
     def _name(self) -> str:
-        up, across = (
-            html.unescape(self.canvas.getAxis(side).labelText) for side in ("left", "bottom")
-        )
-        return self.accessibleDescription() or self.title.text() or f"{up} against {across}"
-
-    def _table(self) -> pd.DataFrame | None:
-        return pd.DataFrame(numbers) if (numbers := self.numbers()) else None
+        name = self.accessibleDescription() or self.title.text()
+        return name or f"{self.up.title} against {self.across.title}"
 
     def describe(self, title: str, subtitle: str, tip: str) -> None:
         self.title.setText(title)
@@ -73,12 +66,8 @@ class Plot(QWidget):
             return  # laying the axes out again is slow
         self._dress = dress
         self.canvas.setBackground(theme.paper())
-        for side, label in (("bottom", bottom), ("left", left)):
-            axis = self.canvas.getAxis(side)
-            axis.setPen(theme.ink(0.35))
-            axis.setTextPen(theme.ink(0.8))
-            axis.setStyle(maxTickLevel=1, tickLength=4)
-            axis.setLabel(html.escape(label) or None)
+        self.across.dress(bottom)
+        self.up.dress(left)
 
     def shortened(self, text: str, width: int) -> str:
         return self.fontMetrics().elidedText(
@@ -139,9 +128,9 @@ class Bars(Plot):
         labels = [self.shortened(label, int(0.6 * self.width())) for label in labels]
         low, high = min(0, *values), max(0, *values)
         ends = {0.0, *(float(f"{end:.2g}") for end in (low, high) if abs(end) > (high - low) / 4)}
-        self.canvas.getAxis("bottom").setTicks([[(end, f"{end:g}") for end in sorted(ends)]])
-        self.canvas.getAxis("bottom").setStyle(hideOverlappingLabels=False)
-        axis = self.canvas.getAxis("left")
+        self.across.setTicks([[(end, f"{end:g}") for end in sorted(ends)]])
+        self.across.setStyle(hideOverlappingLabels=False)
+        axis = self.up
         axis.setStyle(tickLength=0, textFillLimits=[(0, 10)])
         axis.setTicks([list(enumerate(labels))])
         axis.setWidth(max(map(self.fontMetrics().horizontalAdvance, labels)) + 12)

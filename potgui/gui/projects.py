@@ -90,6 +90,7 @@ class Projects(QObject):
         def saved(_: None) -> None:
             self._paths[workspace.work], self._saved[workspace.work] = path, workspace
             self._remember()
+            document.changed.emit()  # for the title
             document.done.emit(f"Saved {path.name}.")
             then()
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import html
-
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
@@ -11,9 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 
 from potgui.formula.tree import Expr, evaluate
 from potgui.gui import theme
-from potgui.gui.chart import SIDES, Chart, X, Y, show_bars, show_dots, show_rings, thinned
+from potgui.gui.chart import Chart, X, Y, show_bars, show_dots, show_rings, thinned
 from potgui.learn.problem import Problem
-from potgui.wording import with_unit
 
 WORST_POINTS = 300  # are always among those that are drawn
 CURVE_POINTS = 300
@@ -58,7 +55,9 @@ class Scatter(Chart):
             "",
             "Each point is a row; a perfect formula puts them all on the line.",
         )
-        across, up = (self.target_label(problem, word) for word in ("measured ", "predicted "))
+        across, up = (
+            f"{word} {problem.title(problem.target)}" for word in ("measured", "predicted")
+        )
         self.show_axes(across, up if self.height() > 300 else "predicted")
         rows = self._show(problem.y, predicted, problem.y - predicted)
         both = np.concatenate([problem.y[rows], predicted[rows]])
@@ -69,8 +68,7 @@ class Scatter(Chart):
     def show_curve(self, problem: Problem, name: str, formula: Expr) -> None:
         """For a formula of one input, whose course between the rows is worth seeing too."""
         self.describe("The formula and the data", "", "Each point is a row.")
-        up = self.shortened(with_unit(problem.target, problem.target_unit), self.height() - 60)
-        self.show_axes(self.label(name, problem.units.get(name)), up)
+        self.show_axes(problem.title(name), problem.title(problem.target))
         x = problem.columns[name]
         self._show(x, problem.y, problem.y)
         grid = np.union1d(np.linspace(x.min(), x.max(), CURVE_POINTS), x[:CURVE_POINTS])
@@ -79,7 +77,7 @@ class Scatter(Chart):
         self.frame(x, problem.y)
 
     def show_errors(self, problem: Problem, x: np.ndarray, across: str, errors: np.ndarray) -> None:
-        self.show_axes(across, self.target_label(problem, "error in "))
+        self.show_axes(across, f"error in {problem.title(problem.target)}")
         rows = self._show(x, errors, errors)
         if (deviations := problem.deviations) is not None:
             show_bars(self.bars, x[rows], errors[rows], deviations[rows])
@@ -100,9 +98,6 @@ class Scatter(Chart):
         style = {"symbolPen": None, "symbolBrush": theme.highlight(), "symbolSize": 9}
         self.chosen.setData(*self._sample(mask), symbol="o", **style)
 
-    def target_label(self, problem: Problem, before: str) -> str:
-        return self.label(problem.target, problem.units.get(problem.target), before)
-
     def _sample(self, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows = np.flatnonzero(mask)
         rows = rows[thinned(len(rows))]
@@ -115,7 +110,7 @@ class Scatter(Chart):
             worst = np.argpartition(np.nan_to_num(np.abs(errors)), -WORST_POINTS)[-WORST_POINTS:]
             rows = np.union1d(rows, worst)
             self.subtitle.setText(f"{len(rows):,} of {len(x):,} rows, the worst included")
-        across, up = (html.unescape(self.canvas.getAxis(side).labelText) for side in SIDES)
+        across, up = self.across.title, self.up.title
         self.numbers = lambda: {across: x, up: y}
         show_dots(self.points, x[rows], y[rows])
         for layer in (self.bars, self.marked, self.chosen):

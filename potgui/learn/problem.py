@@ -15,6 +15,7 @@ from potgui.errors import PotguiError
 from potgui.formula.parser import parse
 from potgui.formula.tree import Column, Columns, Expr, Level, evaluate, walk
 from potgui.lazy import pd
+from potgui.wording import with_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,9 @@ class Problem:
     @property
     def target_unit(self) -> str:
         return self.units.get(self.target, "")
+
+    def title(self, name: str) -> str:
+        return with_unit(name, self.units.get(name))
 
     @cached_property
     def deviations(self) -> np.ndarray | None:

@@ -13,7 +13,6 @@ from tables import table
 from potgui.gui import theme
 from potgui.gui.export_dialog import KINDS, ExportDialog
 from potgui.gui.plot_export import plot_png, plot_svg
-from potgui.gui.plot_numbers import plotted_numbers
 from potgui.gui.saving import copy_export
 from potgui.gui.scatter_plots import Scatter
 
@@ -158,38 +157,30 @@ def test_a_dark_plot_prints_as_dark_ink_on_white(qapp, canvas):
     assert fromstring(drawing).find("{*}title").text == "a <b> & c" and b"#0072b2" in drawing
 
 
-def test_numbers_are_read_from_every_kind_of_item(canvas):
-    canvas.setLabels(bottom="T &lt;K&gt;", left="k")
-    x = np.array([1.0, 2.0])
-    image = pg.ImageItem(np.array([[7.0], [8.0]]))
-    image.setRect(10, 20, 4, 2)
-    for item in (
-        pg.FillBetweenItem(pg.PlotCurveItem(x, x + 1), pg.PlotCurveItem(x, x - 1)),
-        pg.ErrorBarItem(x=x, y=x, top=x, bottom=x / 2),
-        pg.BarGraphItem(x=x, height=[-3, 4], width=0.5),
-        pg.InfiniteLine(1),
-        image,
-    ):
-        canvas.addItem(item)
-    numbers = plotted_numbers(canvas).set_index("series")
-    assert numbers.loc["band 1", ["k low", "k high"]].to_numpy().tolist() == [[0, 2], [1, 3]]
-    assert numbers.loc["error bars 2", ["k low", "k high"]].to_numpy().tolist() == [
-        [0.5, 2],
-        [1, 4],
-    ]
-    assert numbers.loc["bars 3", ["T <K>", "k"]].to_numpy().tolist() == [[1, -3], [2, 4]]
-    assert numbers.loc["map 4", ["T <K>", "k", "value"]].to_numpy().tolist() == [
-        [11, 21, 7],
-        [13, 21, 8],
-    ]
+def test_each_plot_gives_its_true_numbers(user):
+    rng = np.random.default_rng(0)
+    x, z, kind = rng.uniform(1, 90, 60), rng.uniform(1, 2, 60), np.tile(["a", "b"], 30)
+    user.fitted(pd.DataFrame({"x": x, "z": z, "kind": kind, "y": x * z + 5 * (kind == "b")}))
+    predict = user.document.result.predict
+
+    plot = user.page("Explore", "Map").plot
+    plot.switches[0].click()
+    numbers = pd.DataFrame(plot.numbers()).assign(kind="a")
+    assert numbers["y"].to_numpy() == pytest.approx(predict(numbers))
+
+    along_x, _, along_kind = user.page("Explore", "Curves").curves
+    along_x.switches[0].click()
+    for curve, held in ((along_x, {"kind": "a"}), (along_kind, {"x": np.median(x)})):
+        line = pd.DataFrame(curve.numbers()).query("series == 'formula'")
+        assert line["y"].to_numpy() == pytest.approx(predict(line.assign(z=np.median(z), **held)))
 
 
-def test_numbers_undo_a_log_axis_and_name_the_bars(canvas):
-    canvas.plot([1, 2], [10, 1000], name="decay")
-    canvas.setLogMode(y=True)
-    assert plotted_numbers(canvas).to_numpy().tolist() == [["decay", 1, 10], ["decay", 2, 1000]]
-    canvas.clear()
-    canvas.setLogMode(y=False)
-    canvas.addItem(pg.BarGraphItem(x0=0, y=[0, 1], height=0.7, width=[5, -2]))
-    canvas.getAxis("left").setTicks([[(0, "a·b"), (1, "c")]])
-    assert plotted_numbers(canvas)[["y", "x"]].to_numpy().tolist() == [["a·b", 5], ["c", -2]]
+def test_a_long_axis_title_is_shortened_on_screen_and_whole_in_print(user):
+    name = "the rate at which " + "very " * 30 + "little happens"
+    user.fitted(pd.DataFrame({"x": np.arange(9.0), f"{name} [mol/s]": 3 * np.arange(9.0)}))
+    plot = user.window.area.search_tab.agreement
+    assert plot.up.labelText.endswith("(mol/s)") and "…" in plot.up.labelText
+    assert plot.up.label.sceneBoundingRect().height() < plot.canvas.height()
+    plot.menu.actions()[0].trigger()
+    picture = QApplication.clipboard().image()
+    assert picture.height() > picture.width() and "…" in plot.up.labelText

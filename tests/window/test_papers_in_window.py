@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 from tables import table
@@ -68,6 +69,9 @@ def test_methods_are_compared_on_many_draws_and_that_can_be_cancelled(user):
     user.press("Auto")
     user.press("Compare")
     user.bot.waitUntil(lambda: dialog.worker.job is None, timeout=30_000)
+    assert list(dialog.curves.numbers()["RMSE"]) == [
+        *np.concatenate([*dialog.comparison.curves.values()])
+    ]
     assert len(dialog.curves.canvas.listDataItems()) == dialog.table.rowCount() == 3
     user.press("Copy table")
     assert QApplication.clipboard().text().splitlines()[1].endswith("exact\t3 of 3")

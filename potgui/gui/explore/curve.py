@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -67,8 +68,9 @@ class Curve(Chart):
         self.setAccessibleName(one.name)
         problem, self.input = predictor.result.problem, one
         self.setAccessibleDescription(f"{problem.target} against {one.name}")
-        names = (self.label(name, problem.units.get(name)) for name in (one.name, problem.target))
-        self.show_axes(*(name * is_alone for name in names))
+        titles = problem.title(one.name), problem.title(problem.target)
+        self.show_axes(*(title * is_alone for title in titles))
+        self.numbers = partial(self._numbers, *titles)
         if one.choices:
             self.grid = np.repeat(np.array(one.choices, one.values.dtype), 2)
             self._places = np.add.outer(np.arange(len(one.choices)), [-STEP, STEP]).ravel()
@@ -119,6 +121,12 @@ class Curve(Chart):
         place = choices.index(value) if choices else float(self.placed(X, value))
         self.marker.setVisible(bool(np.isfinite(place)))
         self.marker.setValue(np.nan_to_num(place, neginf=0))
+
+    def _numbers(self, across: str, up: str) -> dict[str, np.ndarray]:
+        numbers = self.drawn(across, up)
+        if choices := self.input.choices:
+            numbers[across] = np.take(choices, numbers[across].round().astype(int))
+        return numbers
 
     def _pointed(self, spot: QPointF) -> None:
         one = self.input

@@ -52,14 +52,16 @@ class MapPage(Page):
         self.across.offer(names)
         self.up.offer([name for name in names if name != self.across.currentText()])
         x, y = (predictor.inputs[choice.currentText()] for choice in (self.across, self.up))
-        plot.show_axes(*(plot.label(one.name, problem.units.get(one.name)) for one in (x, y)))
+        plot.show_axes(problem.title(x.name), problem.title(y.name))
         rows = thinned(len(problem))
         plot.frame(*(np.append(one.values[rows], one.range) for one in (x, y)))
         ends = [self._ends(axis, one.values) for axis, one in enumerate((x, y))]
         grids = [plot.value_at(axis, np.linspace(*ends[axis], PIXELS)) for axis in (X, Y)]
         settings = point.settings_at(self.document.point, predictor)
-        mesh = (grid.ravel() for grid in np.meshgrid(*grids, indexing="ij"))
-        values = predictor.value({**settings, **dict(zip((x.name, y.name), mesh, strict=True))})
+        across, up = (grid.ravel() for grid in np.meshgrid(*grids, indexing="ij"))
+        values = predictor.value({**settings, x.name: across, y.name: up})
+        titles = map(problem.title, (x.name, y.name, problem.target))
+        plot.numbers = dict(zip(titles, (across, up, values), strict=True)).copy
         self._show_bands(np.where(np.isfinite(values), values, np.nan).reshape(PIXELS, PIXELS))
         self.image.setRect(QRectF(QPointF(ends[X][0], ends[Y][0]), QPointF(ends[X][1], ends[Y][1])))
         plot.setAccessibleDescription(f"{problem.target} over {x.name} and {y.name}")

@@ -68,7 +68,7 @@ class OptimisePage(Page):
             cells = [self._typed.get((name, at)) or text for at, text in enumerate([*usual, ""], 1)]
             found = point.setting_text(one, best.settings[name]) if best else ""
             remark = "at its bound" if best and name in best.at_bounds else ""
-            rows.append([with_unit(name, problem.units.get(name)), *cells, found, remark])
+            rows.append([problem.title(name), *cells, found, remark])
         self.sheet.show_rows(HEADINGS, rows, editable=(LOWEST, HIGHEST, HELD), words=(0, 5))
         value, intervals = point.prediction_texts(predictor, best.settings) if best else ("", "")
         missed = best and not best.reached

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
@@ -73,6 +75,7 @@ class AlternativesPage(Page):
         is_tie, is_present = np.array([(a.is_near_tie, a.is_present) for a in self.shown]).T
         unit = "%" if is_relative else problem.target_unit
         self.plot.show_axes("size of the formula", with_unit("RMSE", unit))
+        self.plot.numbers = partial(self.plot.drawn, "size", self.plot.up.title)
         dots = {"symbol": "o", "symbolPen": None, "symbolSize": 8}
         pen = pg.mkPen(theme.accent(), width=2)
         self.front.setData(self._points[is_best], pen=pen, symbolBrush=theme.accent(), **dots)

@@ -74,15 +74,12 @@ class ErrorsPage(Page):
         self.against.offer([*FIRST_CHOICES, *(f"against {name}" for name in names)])
         levels: list[str] = []
         if (place := self.against.currentIndex()) == 0:
-            x, label = (
-                findings.predictor.fit.fitted,
-                self.errors.target_label(problem, "predicted "),
-            )
+            x, label = findings.predictor.fit.fitted, f"predicted {problem.title(problem.target)}"
         elif place == 1:
             x, label = problem.rows + 1, "row"
         else:
             name = names[place - len(FIRST_CHOICES)]
-            x, label = problem.columns[name], self.errors.label(name, problem.units.get(name))
+            x, label = problem.columns[name], problem.title(name)
             if problem.levels_of(name):
                 x, distinct = pd.factorize(x, sort=True)
                 levels = list(map(level_text, distinct.tolist()))
