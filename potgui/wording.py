@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RIGHT_TO_LEFT_WORDS = re.compile(f"[{_RIGHT_TO_LEFT}]+(?:[ _\u200c]+[{_RIGHT_TO_LEFT}]+)*")
 
 
 def counted(count: int, noun: str) -> str:
@@ -24,3 +28,15 @@ def rows_named(places: Iterable[int], most: int = 8) -> str:
 
 def with_unit(name: str, unit: str | None) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def in_order(text: str) -> str:
+    """For display. Left alone, an Arabic or Hebrew name swaps the numbers and signs around it."""
+    return _RIGHT_TO_LEFT_WORDS.sub(
+        "\N{RIGHT-TO-LEFT ISOLATE}\\g<0>\N{POP DIRECTIONAL ISOLATE}", text
+    )
+
+
+def shortened(text: str, most: int = 32) -> str:
+    """In the middle, since the end of a name often tells it from another, or is its unit."""
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-(most // 2) :]}"

@@ -41,6 +41,7 @@ SAME = 0.01  # of the error, between two fits of one curve
 MOST_ROWS = 5000  # formulas are compared on this many
 SEARCHED_SIZES = 12  # polynomials of up to so many terms get a search of their own
 RIVALS = 3  # candidates that are added, to show that more terms gain little
+LONGER = 2  # a polynomial is listed beside a better law while it is at most this much larger
 STEPS = 30
 
 Terms = Sequence[Expr]
@@ -93,7 +94,9 @@ def alternatives(result: Result, checkpoint: Checkpoint = lambda: None) -> list[
     ranked = sorted(map(rated, others), key=lambda one: (one.size, not one.is_present, one.error))
     chosen: list[Alternative] = []
     for one in ranked:
-        is_better = all(one.error < other.error * (1 - NOTICEABLE) for other in chosen)
+        is_usual = one.model.is_polynomial and one.size <= size(result.model) + LONGER
+        peers = [other for other in chosen if not is_usual or other.model.is_polynomial]
+        is_better = all(one.error < other.error * (1 - NOTICEABLE) for other in peers)
         if is_better or one.is_present or one.rivals(result.model):
             chosen.append(one)
     return chosen
@@ -129,7 +132,7 @@ class _Shelf:
         for count in range(2, SEARCHED_SIZES + 1):
             if (found := self.polynomial(count)) is None or len(found.terms) < count - 1:
                 break
-        if len(terms) <= SEARCHED_SIZES and all(map(is_monomial, terms)):
+        if len(terms) <= SEARCHED_SIZES and result.model.is_polynomial:
             for term in terms:
                 self.replace_term(term)
 

@@ -37,7 +37,7 @@ def constant_units(formula: Expr, target: str, units: Mapping[str, str]) -> dict
     spelled = {frozenset(_parsed(text).items()): text for text in units.values()}
     solver = _Solver({name: _parsed(text) for name, text in units.items()})
     for _ in range(2):  # a constant that is used twice may settle another
-        solver.require(formula, solver.of_columns.get(target, {}))
+        solver.require(formula, solver.unit(Column(target)))
     found = solver.found.items()
     return {name: spelled.get(frozenset(unit.items())) or _written(unit) for name, unit in found}
 
@@ -51,7 +51,8 @@ class _Solver:
         """None while it depends on a constant whose unit is not known."""
         match expr:
             case Column(name):
-                return self.of_columns.get(name, {})
+                # Brackets that end a name may hold a unit that the reader does not know.
+                return self.of_columns.get(name, None if re.search(r" \(.*\)$", name) else {})
             case Number(name=str(name)):
                 return self.found.get(name) if _is_pure(expr.multiple) else None
             case Number(value):

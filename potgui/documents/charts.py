@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from potgui.formula.digits import significant
+from potgui.wording import shortened
 
 WIDTH, HEIGHT = 340, 270
 LEFT, RIGHT, TOP, BOTTOM = 68, 322, 10, 226  # of the frame
@@ -94,19 +95,13 @@ def _axes(across: Scale, up: Scale, titles: tuple[str, str]) -> str:
     for y, text in up.ticks().items():
         marks.append(f"M{LEFT},{y:.1f}h-4")
         texts.append(f'<text x="{LEFT - 7}" y="{y + 4:.1f}" text-anchor="end">{text}</text>')
-    below, beside = (html.escape(_shortened(title)) for title in titles)
+    below, beside = (html.escape(shortened(title, LONGEST_TITLE)) for title in titles)
     return (
         f'<path d="{"".join(marks)}" fill="none" stroke="#777"/>'
         f'<g font-size="11" text-anchor="middle">{"".join(texts)}'
         f'<text x="{(LEFT + RIGHT) / 2}" y="{HEIGHT - 8}">{below}</text>'
         f'<text transform="translate(12,{(TOP + BOTTOM) / 2}) rotate(-90)">{beside}</text></g>'
     )
-
-
-def _shortened(title: str) -> str:
-    """In the middle, so that the unit stays."""
-    half = LONGEST_TITLE // 2
-    return title if len(title) <= LONGEST_TITLE else f"{title[: half - 1]}…{title[-half:]}"
 
 
 def _tick(value: float) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from html import escape
+
+from potgui.wording import in_order
 
 # The policy makes a browser refuse scripts and outside resources, whatever the page holds.
 _HEAD = """<!DOCTYPE html>
@@ -34,6 +36,10 @@ figure, tr, .short { break-inside: avoid }
 @media print { html { font-size: 10pt } body { max-width: none; margin: 0; padding: 0 } }
 </style>
 """
+
+
+def escape(text: str) -> str:
+    return html.escape(in_order(text))
 
 
 def page(title: str, parts: Iterable[str]) -> str:

@@ -98,7 +98,7 @@ class _Parser:
         self.any_level = levels is None
         self.levels = {(node.name, level_text(node.level)): node for node in levels or ()}
         self.depth = 0
-        self.tokens = [_token(match) for match in _TOKEN.finditer(text)]
+        self.tokens = [_token(match) for match in _token_pattern(text, names).finditer(text)]
         self.tokens.append(_Token("end", "", len(text)))
         self.tokens.reverse()
 
@@ -200,10 +200,26 @@ class _Parser:
         return PotguiError(f"“{text}” is out of place at character {position + 1}. {advice}")
 
 
+def _token_pattern(text: str, names: Collection[str]) -> re.Pattern[str]:
+    """A name such as "flow rate" needs no backticks, unless it reads as a formula of others."""
+
+    def is_phrase(name: str) -> bool:
+        words = {found["name"] for found in _TOKEN.finditer(name)} - {None, *FUNCTIONS, *_SAME_WORD}
+        return not (name.isidentifier() or {"*", "`"} & {*name} or words <= {*names, "pi", "log10"})
+
+    phrases = sorted(filter(is_phrase, filter(text.__contains__, names)), key=len, reverse=True)
+    if not phrases:
+        return _TOKEN
+    spelled = "|".join(map(re.escape, phrases))
+    return re.compile(
+        rf"(?P<phrase>{spelled})(?![^\W{_RAISED_DIGITS}])|{_TOKEN.pattern}", re.VERBOSE
+    )
+
+
 def _token(match: re.Match[str]) -> _Token:
     kind, text = str(match.lastgroup), match.group()
     text = text[1:-1].replace("``", "`") if kind == "quoted" else _SAME_SIGN.get(text, text)
-    return _Token(kind, text, match.start())
+    return _Token("quoted" if kind == "phrase" else kind, text, match.start())
 
 
 def _number(text: str) -> Number:

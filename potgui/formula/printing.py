@@ -145,7 +145,7 @@ LABEL = Notation(
     name=str,
     level=lambda node: f"[{node.name} = {level_text(node.level)}]",
     number=rounded,
-    words={"pi": "π"},
+    words={"pi": "π", "log": "ln"},
     times="·",
     minus="−",
     raised="^",

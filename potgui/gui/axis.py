@@ -26,7 +26,7 @@ class Axis(pg.AxisItem):
 
     def dress(self, title: str) -> None:
         self.title = " ".join(title.split())
-        self.setPen(theme.ink(0.35))
+        self.setPen(theme.pen(theme.ink(0.35)))
         self.setTextPen(theme.ink(0.8))
         self.resizeEvent()
 

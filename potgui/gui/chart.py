@@ -107,13 +107,13 @@ def show_dots(layer: pg.PlotDataItem, x: np.ndarray, y: np.ndarray) -> None:
 
 
 def show_rings(layer: pg.PlotDataItem, x: Any, y: Any) -> None:
-    pen = pg.mkPen(theme.highlight(), width=2)
+    pen = theme.pen(theme.highlight(), width=2)
     layer.setData(x, y, symbol="o", symbolPen=pen, symbolBrush=None, symbolSize=15)
 
 
 def show_bars(layer: pg.PlotDataItem, x: np.ndarray, y: np.ndarray, reach: np.ndarray) -> None:
     ends = np.column_stack([y - reach, y + reach]).ravel()
-    layer.setData(np.repeat(x, 2), ends, connect="pairs", pen=pg.mkPen(theme.ink(0.5)))
+    layer.setData(np.repeat(x, 2), ends, connect="pairs", pen=theme.pen(theme.ink(0.5)))
 
 
 def thinned(count: int, most: int = MOST_POINTS) -> np.ndarray:

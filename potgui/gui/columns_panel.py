@@ -25,10 +25,10 @@ from potgui.gui.widgets import (
     Label,
     Panel,
     RoomyRows,
-    button,
     column,
     described,
     row,
+    tool,
     tooltip,
 )
 from potgui.wording import with_unit
@@ -61,6 +61,7 @@ class ColumnsPanel(Panel):
         self.list = described(QTreeWidget(), name="Columns")
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setItemDelegate(RoomyRows(self))
         self.list.setHeaderLabels(["Column", "Role"])
         self.list.headerItem().setToolTip(NAME, "Tick the columns that the fit may use.")
@@ -77,17 +78,10 @@ class ColumnsPanel(Panel):
         )
         self.list.itemClicked.connect(self._clicked)
         self.list.itemChanged.connect(self._ticked)
-        self.all = button(
-            "All",
-            "Use every listed column of numbers as an input.",
-            partial(self._set_listed, Role.INPUT),
-        )
-        self.none = button(
-            "None", "Ignore every listed input.", partial(self._set_listed, Role.IGNORED)
-        )
-        for small in (self.all, self.none):
-            small.setFlat(True)
-            small.setMaximumWidth(self.fontMetrics().horizontalAdvance(small.text()) + 16)
+        self.all = tool("All", "Use every listed column of numbers as an input.")
+        self.none = tool("None", "Ignore every listed input.")
+        self.all.clicked.connect(partial(self._set_listed, Role.INPUT))
+        self.none.clicked.connect(partial(self._set_listed, Role.IGNORED))
         heading = row(Label("Inputs", bold=True), STRETCH, self.all, self.none, spacing=0)
         self.setLayout(
             column(

@@ -55,11 +55,11 @@ class CurvesPlot(Plot):
         for place, part in enumerate(parts):
             colour, symbol = _mark(place)
             if len(part) == 1:  # a baseline, for the searches to get below
-                self.canvas.addLine(y=part[0], pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
+                self.canvas.addLine(y=part[0], pen=theme.pen(colour, style=Qt.PenStyle.DotLine))
             self.canvas.plot(
                 np.arange(1, len(part) + 1),
                 part,
-                pen=pg.mkPen(colour, width=2, style=STROKES[place // 4 % len(STROKES)]),
+                pen=theme.pen(colour, width=2, style=STROKES[place // 4 % len(STROKES)]),
                 symbol=symbol,
                 symbolSize=9,
                 symbolPen=theme.paper(),

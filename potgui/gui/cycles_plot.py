@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 
 import numpy as np
-import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from potgui.gui import theme
 from potgui.gui.chart import log_ticks
@@ -18,6 +17,7 @@ from potgui.result import Result
 from potgui.wording import with_unit
 
 MOST_TICKS = 10
+BY_MOUSE, BY_KEYS = "residual; click a cycle", "residual; ← → pick a cycle"
 Ticks = list[tuple[float, str]]
 
 
@@ -28,7 +28,7 @@ class CyclesPlot(Plot):
         super().__init__()
         self.describe(
             "Error left",
-            "residual; click a cycle",
+            BY_MOUSE,
             "The typical error after each cycle, on a log scale. Click a cycle, or use the arrow "
             "keys, to see the search as it stood then.",
         )
@@ -47,17 +47,23 @@ class CyclesPlot(Plot):
         numbers = np.arange(1, len(cycles) + 1)
         self.numbers = lambda: {"cycle": numbers, "RMSE": [cycle.model.rmse for cycle in cycles]}
         self.curve.setData(
-            numbers, heights, pen=pg.mkPen(theme.accent(), width=2), symbolBrush=theme.accent()
+            numbers, heights, pen=theme.pen(theme.accent(), width=2), symbolBrush=theme.accent()
         )
         marked = [] if result.is_edited and not viewed else [self._viewed - 1]
         self.marker.setData(
-            numbers[marked], heights[marked], symbolPen=pg.mkPen(theme.highlight(), width=2)
+            numbers[marked], heights[marked], symbolPen=theme.pen(theme.highlight(), width=2)
         )
         show_cycle_axes(self, len(cycles), heights, ticks, problem.target_unit)
 
     def show_hint(self, text: str) -> None:
         self._count = 0
         super().show_hint(text)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.subtitle.setText(BY_KEYS)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.subtitle.setText(BY_MOUSE)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):

@@ -110,6 +110,7 @@ class ExportPanel(Panel):
     def _enable(self, can_export: bool) -> None:
         self.copy.setEnabled(can_export and self.kind not in FILES_ONLY)
         self.save.setEnabled(can_export)
+        (self.copy if self.copy.isEnabled() else self.save).setDefault(True)
 
     def _copy(self) -> None:
         use = saving.tabbed if KINDS[self.kind].suffix == ".csv" else bytes

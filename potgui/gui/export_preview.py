@@ -14,6 +14,7 @@ from potgui.gui.jobs import Worker
 from potgui.gui.notice import Notice
 from potgui.gui.widgets import Hint, described
 from potgui.lazy import pd
+from potgui.wording import in_order
 
 Content: TypeAlias = "str | bytes | pd.DataFrame"  # bytes are a PNG
 LONGEST = 50_000  # characters; more are slow to lay out
@@ -59,7 +60,7 @@ class ExportPreview(QStackedWidget):
             wraps = isinstance(content, str) and not text.endswith("\n")
             Mode = QPlainTextEdit.LineWrapMode
             self.text.setLineWrapMode(Mode.WidgetWidth if wraps else Mode.NoWrap)
-            self.text.setPlainText(text[:LONGEST] + "…" * (len(text) > LONGEST))
+            self.text.setPlainText(in_order(text[:LONGEST]) + "…" * (len(text) > LONGEST))
             self.setCurrentWidget(self.text)
         self.settled.emit(not isinstance(content, Exception))
 

@@ -52,7 +52,7 @@ class FileActions(Commands):
         )
         exporting = "Copy or save the formula in any format, a workbook or a report."
         self.export = make(
-            "E&xport…", exporting, partial(self._show, ExportDialog), "Ctrl+E", "export"
+            "E&xport…", exporting, partial(self._show, ExportDialog), "Ctrl+Shift+E", "export"
         )
         comparing = "Run several methods on this table, or on many draws of a simulated one."
         self.compare = make("&Compare Methods…", comparing, partial(self._show, CompareDialog))

@@ -22,14 +22,16 @@ def open_files(document: Document, paths: Sequence[Path], **options: Any) -> Non
     def read(progress: Progress) -> Dataset:
         return Dataset.of(read_table(paths, progress=progress, **options))
 
-    _read(document, read, document.show_table, partial(open_files, document, paths, **options))
+    read_or_ask(
+        document, read, document.show_table, partial(open_files, document, paths, **options)
+    )
 
 
 def paste(document: Document, text: str, **options: Any) -> None:
     def read(progress: Progress) -> Dataset:
         return replace(Dataset.of(read_text(text, progress=progress, **options)), pasted=text)
 
-    _read(document, read, document.show_table, partial(paste, document, text, **options))
+    read_or_ask(document, read, document.show_table, partial(paste, document, text, **options))
 
 
 def reread(document: Document, **changes: Any) -> None:
@@ -47,7 +49,9 @@ def reread(document: Document, **changes: Any) -> None:
             text = f"Dropped, as their rows or columns have changed: {labels}."
             document.tell(Notice(text, {"Undo": document.undo}))
 
-    _read(document, partial(data.reloaded, **changes), show, partial(reread, document, **changes))
+    read_or_ask(
+        document, partial(data.reloaded, **changes), show, partial(reread, document, **changes)
+    )
 
 
 def open_example(document: Document, example: Example) -> None:
@@ -75,7 +79,7 @@ def asking(question: Question, again: Callable[..., None]) -> Notice:
     )
 
 
-def _read(
+def read_or_ask(
     document: Document,
     read: Callable[[Progress], object],
     show: Callable[[Any], None],

@@ -23,6 +23,7 @@ from potgui.gui.widgets import (
     column,
     described,
     row,
+    tool,
     tooltip,
 )
 from potgui.learn.records import Stop
@@ -57,9 +58,7 @@ class FormulaPanel(Panel):
         )
         self.held_out = Label(bold=True)
         self.verdict = Label(wrap=True)
-        self.details = described(QToolButton(autoRaise=True), "See how far to trust the formula.")
-        self.details.setText("Details ›")
-        self.judgement = boxed(row(self.verdict, self.details, grow=self.verdict))
+        self.details = tool("Details ›", "See how far to trust the formula.")
         document.checks.changed.connect(self._show_verdict)
         self.legend = Caption()
         self.multiply_out = described(
@@ -68,6 +67,10 @@ class FormulaPanel(Panel):
         self.multiply_out.clicked.connect(document.set_multiply_out)
         self.truth = Caption()
         self.remark = Label(wrap=True)
+        words = column(self.verdict, self.remark, STRETCH, spacing=4)
+        self.judgement = boxed(row(words, column(self.details, STRETCH), grow=words))
+        # Room for a second line, so that neither the verdict nor a prune moves what is below.
+        self.judgement.setMinimumHeight(2 * self.fontMetrics().height() + 6)
         self.state = Label(bold=True)
         self.latest = button(
             "Back to the latest",
@@ -93,9 +96,8 @@ class FormulaPanel(Panel):
             column(
                 self.view,
                 self.facts,
-                self.judgement,
                 self.truth,
-                self.remark,
+                self.judgement,
                 row(self.state, self.latest, self.refit, STRETCH),
                 margin=10,
                 spacing=4,
@@ -111,8 +113,7 @@ class FormulaPanel(Panel):
         self.facts.setVisible(result is not None)
         self._show_verdict()
         self.latest.setVisible(document.viewed_cycle is not None)
-        self.remark.setVisible(result is not None)  # even if empty, so that a prune moves nothing
-        self.remark.setText("" if document.viewed_cycle else workspace.remark)
+        self.remark.say("" if document.viewed_cycle else workspace.remark)
         self.refit.setVisible(bool(result and result.typed and workspace.is_stale))
         self.state.say(self._state())
         truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None

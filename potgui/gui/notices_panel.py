@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import starmap
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QApplication, QFrame, QToolButton
+from PySide6.QtWidgets import QApplication, QFrame
 
 from potgui.data.dataset import sentinel_doubt
-from potgui.data.edits import Exclude, FillDown, SetRole, TreatAsGap
+from potgui.data.edits import Exclude, FillDown, Rename, SetRole, TreatAsGap
 from potgui.data.roles import Role
+from potgui.data.short_names import short_names
 from potgui.gui import files, theme
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
-from potgui.gui.widgets import Label, Panel, button, column, described, row
-from potgui.wording import counted, rows_named
+from potgui.gui.widgets import Label, Panel, button, column, row, tool
+from potgui.wording import counted, listed, rows_named, shortened
 
 MOST_SHOWN = 2  # the others follow as these are dealt with
+MOST_RENAMED = 200  # columns; more would hold up the window
 LONGEST = 600  # characters
 
 
@@ -83,6 +86,11 @@ class NoticesPanel(Panel):
         ]
         for question in data.source.reading.questions if data.source.reading else ():
             doubts.append(files.asking(question, partial(files.reread, document)))
+        if len(data.roles.of) <= MOST_RENAMED and (short := short_names(list(data.roles.of))):
+            shorten = partial(document.edit_data, *starmap(Rename, short.items()))
+            examples = listed((f"“{name}”" for name in short.values()), most=4)
+            text = f"Long names make a formula hard to read. They could be {examples}."
+            doubts.append(Notice(text, {"Shorten them": shorten}))
         return doubts
 
     def _warnings(self) -> list[Notice]:
@@ -93,7 +101,7 @@ class NoticesPanel(Panel):
         warnings = []
         for copy in findings.copies:
             ignore = partial(document.edit_and_fit, SetRole((copy.name,), Role.IGNORED))
-            warnings.append(Notice(str(copy), {f"Fit without “{copy.name[:30]}”": ignore}))
+            warnings.append(Notice(str(copy), {f"Fit without “{shortened(copy.name)}”": ignore}))
         if rows := findings.rows.index[findings.rows["outlier"]].tolist():
             exclude = partial(document.edit_and_fit, Exclude(frozenset(rows)))
             text = (
@@ -114,8 +122,7 @@ class NoticesPanel(Panel):
         choices = dict(notice.choices)
         if notice.details:
             choices["Copy details"] = partial(QApplication.clipboard().setText, notice.details)
-        close = described(QToolButton(autoRaise=True), "Dismiss this message.")
-        close.setText("×")
+        close = tool("×", "Dismiss this message.")
         close.clicked.connect(lambda: self._dismiss(notice))
         strip.setLayout(
             row(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtGui import QPalette, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QSizePolicy, QStackedLayout, QWidget
 
 from potgui.analysis.findings import Findings
 from potgui.gui.document import Document
@@ -76,7 +76,8 @@ class Choice(QComboBox):
     def __init__(self, name: str, tip: str) -> None:
         super().__init__()
         described(self, tip, name)
-        self.setMaximumWidth(240)
+        self.setMaximumWidth(200)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
 
     def offer(self, titles: list[str], default: int = 0) -> None:

@@ -113,7 +113,7 @@ class _Engine(QPaintEngine):
             self.painter().pen(),
             QBrush(brush),
         )
-        scale = 1 if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
+        scale = 1 / theme.pixel_ratio() if pen.isCosmetic() else abs(transform.determinant()) ** 0.5
         pen.setWidthF(scale * pen.widthF() or 1)
         pen.setCosmetic(False)
         pen.setColor(on_white(pen.color()))

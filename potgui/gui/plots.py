@@ -19,6 +19,7 @@ from potgui.gui.plot_export import PlotMenu
 from potgui.gui.widgets import STRETCH, Caption, Hint, Label, column, row, tooltip
 from potgui.lazy import pd
 from potgui.learn.records import Ratings
+from potgui.wording import in_order
 
 
 class Plot(QWidget):
@@ -125,7 +126,7 @@ class Bars(Plot):
         self.bars.setOpts(
             y=list(range(len(top))), width=values, brushes=colours, pen=pg.mkPen(None)
         )
-        labels = [self.shortened(label, int(0.6 * self.width())) for label in labels]
+        labels = [in_order(self.shortened(label, int(0.6 * self.width()))) for label in labels]
         low, high = min(0, *values), max(0, *values)
         ends = {0.0, *(float(f"{end:.2g}") for end in (low, high) if abs(end) > (high - low) / 4)}
         self.across.setTicks([[(end, f"{end:g}") for end in sorted(ends)]])

@@ -72,8 +72,9 @@ class Scatter(Chart):
         x = problem.columns[name]
         self._show(x, problem.y, problem.y)
         grid = np.union1d(np.linspace(x.min(), x.max(), CURVE_POINTS), x[:CURVE_POINTS])
-        pen = pg.mkPen(theme.highlight(), width=2)
+        pen = theme.pen(theme.highlight(), width=2)
         self.guide.setData(grid, evaluate(formula, {name: grid}, len(grid)), pen=pen)
+        self.guide.setZValue(1)  # or close rows would hide it
         self.frame(x, problem.y)
 
     def show_errors(self, problem: Problem, x: np.ndarray, across: str, errors: np.ndarray) -> None:
@@ -118,7 +119,8 @@ class Scatter(Chart):
         return rows
 
     def _show_guide(self, x: np.ndarray, y: np.ndarray) -> None:
-        self.guide.setData(x, y, pen=pg.mkPen(theme.ink(0.4), style=Qt.PenStyle.DashLine))
+        self.guide.setData(x, y, pen=theme.pen(theme.ink(0.4), style=Qt.PenStyle.DashLine))
+        self.guide.setZValue(-1)
 
     def _dragged(self, area: QRectF) -> None:
         x, y = self.placed(X, self._x), self.placed(Y, self._y)

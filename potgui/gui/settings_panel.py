@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QSpinBox,
-    QToolButton,
     QWidget,
 )
 
@@ -24,7 +23,7 @@ from potgui.data.roles import Role
 from potgui.errors import PotguiError
 from potgui.gui.document import Document
 from potgui.gui.notice import Notice
-from potgui.gui.widgets import Label, Panel, boxed, column, described
+from potgui.gui.widgets import Label, Panel, boxed, column, described, toggle
 from potgui.learn.paper.expansions import check_size
 from potgui.learn.settings import (
     CONSTRUCTIONS,
@@ -135,11 +134,7 @@ class SettingsPanel(Panel):
         self._form.addRow(self.auto_prune)
         details = boxed(self._form)
         details.hide()
-        self.advanced = described(
-            QToolButton(autoRaise=True), "What the search may use, and its limits."
-        )
-        self.advanced.setText("Advanced")
-        self.advanced.setCheckable(True)
+        self.advanced = toggle("Advanced", "What the search may use, and its limits.")
         self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.advanced.setArrowType(Qt.ArrowType.RightArrow)
         self.advanced.toggled.connect(details.setVisible)

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableView, QWidget
 
 from potgui.data.reading.numerals import typed_number
 from potgui.data.writing import as_cells
@@ -23,12 +23,14 @@ from potgui.errors import PotguiError
 from potgui.gui import theme
 from potgui.gui.widgets import tooltip
 from potgui.lazy import pd
+from potgui.wording import in_order
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 Rows = Sequence[Sequence[str]]
 MOST_COPIED = 100_000  # rows
 WIDEST = 260  # pixels of a column
+EDITABLE_WIDTHS = 80, 120
 
 
 class Sheet(QTableView):
@@ -45,6 +47,7 @@ class Sheet(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setResizeContentsPrecision(50)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
 
@@ -52,11 +55,13 @@ class Sheet(QTableView):
         self.show_lazily(list(headings.items()), len(rows), rows.__getitem__, **style)
 
     def show_filled(
-        self, headings: Mapping[str, str], columns: Mapping[str, Sequence[str]]
+        self, headings: Mapping[str, str], columns: Mapping[str, Sequence[str]], **style: Any
     ) -> None:
         """The columns that have these headings and are not empty."""
         filled = {title: tip for title, tip in headings.items() if any(columns[title])}
-        self.show_rows(filled, list(zip(*(columns[title] for title in filled), strict=True)))
+        self.show_rows(
+            filled, list(zip(*(columns[title] for title in filled), strict=True)), **style
+        )
 
     def show_lazily(
         self,
@@ -67,19 +72,14 @@ class Sheet(QTableView):
         words: Collection[int] = (0,),
     ) -> None:
         """Each heading comes with its tooltip. Columns of `words` are set to the left."""
-        current, scrolled, cells = self.currentIndex(), self.verticalScrollBar().value(), self.cells
-        place = current.row(), current.column()
-        cells.beginResetModel()
-        cells.headings, cells.count, cells.row = headings, count, lru_cache(256)(row)
+        scrolled, cells = self.verticalScrollBar().value(), self.cells
         cells.editable, cells.words = editable, words
-        cells.endResetModel()
+        cells.fill(headings, count, row)
         self.setShowGrid(bool(editable))
         self.resizeColumnsToContents()
         for column in range(len(headings)):
-            least = 80 if column in editable else 0
-            self.setColumnWidth(column, min(max(self.columnWidth(column) + 14, least), WIDEST))
-        if editable:
-            self.setCurrentIndex(cells.index(*place))
+            least, most = EDITABLE_WIDTHS if column in editable else (0, WIDEST)
+            self.setColumnWidth(column, min(max(self.columnWidth(column) + 14, least), most))
         self.verticalScrollBar().setValue(scrolled)
 
     def fit_height(self, most_rows: int) -> None:
@@ -99,6 +99,13 @@ class Sheet(QTableView):
             ]
         cells = as_cells(frame).mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
         QApplication.clipboard().setText(cells.to_csv(sep="\t", header=False, index=False))
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        cell = self.currentIndex()
+        below = cell.siblingAtRow(cell.row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():  # Enter
+            self.setCurrentIndex(below)
 
     def event(self, event: QEvent) -> bool:
         # In a table, this key is not for the formula.
@@ -120,6 +127,22 @@ class _Cells(QAbstractTableModel):
         self.editable: Collection[int] = ()
         self.words: Collection[int] = ()
 
+    def fill(
+        self, headings: Sequence[tuple[str, str]], count: int, row: Callable[[int], Sequence[str]]
+    ) -> None:
+        """A reset would take the keyboard away from a cell that is being typed in."""
+        if not (self.editable and headings == self.headings and count >= self.count):
+            self.beginResetModel()
+            self.headings, self.count, self.row = headings, count, lru_cache(256)(row)
+            self.endResetModel()
+            return
+        self.row = lru_cache(256)(row)
+        if count > self.count:
+            self.beginInsertRows(QModelIndex(), self.count, count - 1)
+            self.count = count
+            self.endInsertRows()
+        self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(headings) - 1))
+
     def rowCount(self, parent: Index | None = None) -> int:
         return self.count
 
@@ -132,7 +155,7 @@ class _Cells(QAbstractTableModel):
         title, tip = self.headings[place]
         facts = {
             Role.DisplayRole: title,
-            Role.ToolTipRole: tooltip(tip),
+            Role.ToolTipRole: tooltip(tip or title),
             Role.TextAlignmentRole: self._alignment(place),
         }
         return facts.get(Role(role))
@@ -140,7 +163,9 @@ class _Cells(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
             text = self.row(index.row())[index.column()]
-            return tooltip(text) if role == Role.ToolTipRole else text
+            if role == Role.ToolTipRole:
+                return tooltip(text)
+            return text if role == Role.EditRole else in_order(text)
         if role == Role.BackgroundRole and self.editable and index.column() not in self.editable:
             return theme.blend(theme.accent(), 0.1)
         return self._alignment(index.column()) if role == Role.TextAlignmentRole else None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from potgui.data.roles import Role
 from potgui.gui import theme
-from potgui.gui.table_model import BINS, TableModel
+from potgui.gui.table_model import TableModel
 from potgui.wording import counted
 
 HISTOGRAM_HEIGHT = 22
@@ -56,7 +56,7 @@ class TableHeader(QHeaderView):
             f"{role}, {counted(profile.gaps, 'gap')}" if profile.gaps else role, inner.top() + line
         )
         write(profile.extent, inner.bottom() - line + 2)
-        floor, width = inner.bottom() - line, inner.width() / BINS
+        floor, width = inner.bottom() - line, inner.width() / max(len(profile.counts), 1)
         colour = theme.ink(0.3) if role is Role.IGNORED else theme.accent()
         for bar, count in enumerate(profile.counts):
             if count:

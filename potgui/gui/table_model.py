@@ -50,7 +50,8 @@ class Profile:
         places = (values[:: len(values) // HISTOGRAM_ROWS + 1] / 2 - low / 2) / (
             high / 2 - low / 2 or 1
         )
-        counts = np.bincount(np.minimum(places * BINS, BINS - 1).astype(int), minlength=BINS)
+        bins = min(BINS, len(np.unique(places)))  # or even steps would show gaps
+        counts = np.bincount(np.minimum(places * bins, bins - 1).astype(int), minlength=bins)
         extent = (
             f"over {(column.max() - column.min()).round('s')}"
             if is_date

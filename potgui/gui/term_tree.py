@@ -21,6 +21,7 @@ from potgui.gui.widgets import RoomyRows, tooltip
 from potgui.learn.origin import Origin
 from potgui.learn.pruning import Cut
 from potgui.result import Result
+from potgui.wording import in_order
 
 TERM = Qt.ItemDataRole.UserRole
 SHARE = Qt.ItemDataRole.UserRole + 1
@@ -31,7 +32,7 @@ OPEN_UP_TO = 4  # terms; a longer formula starts folded
 
 
 def term_label(term: Expr) -> str:
-    return "constant" if term == ONE else " ".join(LABEL.write(term).split())
+    return "constant" if term == ONE else in_order(" ".join(LABEL.write(term).split()))
 
 
 class TermTree(QTreeWidget):

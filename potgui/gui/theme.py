@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -12,6 +12,10 @@ from potgui.gui.shipped import RESOURCES
 
 def paper() -> QColor:
     return QApplication.palette().color(QPalette.ColorRole.Base)
+
+
+def is_dark() -> bool:
+    return paper().lightness() < 128
 
 
 def ink(strength: float = 1) -> QColor:
@@ -25,7 +29,7 @@ def muted() -> QColor:
 
 # Blue and orange from Okabe and Ito's palette, which every kind of colour vision tells apart.
 def accent() -> QColor:
-    return QColor("#56b4e9" if paper().lightness() < 128 else "#0072b2")
+    return QColor("#56b4e9" if is_dark() else "#0072b2")
 
 
 def highlight() -> QColor:
@@ -39,6 +43,17 @@ def blend(colour: QColor, strength: float) -> QColor:
         back.greenF() + strength * (colour.greenF() - back.greenF()),
         back.blueF() + strength * (colour.blueF() - back.blueF()),
     )
+
+
+def pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    """For a plot, whose pens are measured in the screen's own pixels."""
+    made = QPen(colour, width * pixel_ratio(), style)
+    made.setCosmetic(True)
+    return made
+
+
+def pixel_ratio() -> float:
+    return QApplication.primaryScreen().devicePixelRatio()
 
 
 def icon(name: str, colour: QColor | None = None) -> QIcon:

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QProgressBar,
     QPushButton,
     QStyledItemDelegate,
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from potgui.gui import theme
 from potgui.gui.document import Document
+from potgui.wording import in_order
 
 Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None
@@ -69,11 +71,14 @@ class Label(QLabel):
     def __init__(
         self, text: str = "", bold: bool = False, wrap: bool = False, tip: str = ""
     ) -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        super().__init__(in_order(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setToolTip(tooltip(tip))
         font = self.font()
         font.setBold(bold)
         self.setFont(font)
+
+    def setText(self, text: str) -> None:
+        super().setText(in_order(text))
 
     def say(self, text: str) -> None:
         """Show this text, or take no room if there is none."""
@@ -113,6 +118,17 @@ class Hint(Label):
         return QSize(0, 0)
 
 
+class Field(QLineEdit):
+    """For a page in the paper's colour, where a dark palette leaves a box without an edge."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if theme.is_dark() and not self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setPen(theme.ink(0.3))
+                painter.drawRect(self.rect().adjusted(1, 1, -2, -2))
+
+
 class ProgressBar(QProgressBar):
     def __init__(self) -> None:
         super().__init__(textVisible=False)
@@ -132,7 +148,7 @@ class RoomyRows(QStyledItemDelegate):
 
 def tooltip(text: str) -> str:
     """Qt reads a tooltip as HTML if it looks like it."""
-    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+    return "<qt>" + html.escape(in_order(text)).replace("\n", "<br>") + "</qt>" if text else ""
 
 
 def described(widget: Widget, tip: str = "", name: str = "") -> Widget:
@@ -148,9 +164,15 @@ def button(text: str, tip: str, on_click: Callable[[], object]) -> QPushButton:
     return made
 
 
-def toggle(text: str, tip: str) -> QToolButton:
+def tool(text: str, tip: str) -> QToolButton:
+    """A button that is flat until it is pointed at."""
     made = described(QToolButton(autoRaise=True), tip)
     made.setText(text)
+    return made
+
+
+def toggle(text: str, tip: str) -> QToolButton:
+    made = tool(text, tip)
     made.setCheckable(True)
     return made
 

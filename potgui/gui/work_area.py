@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
+from potgui.gui import tab_order
 from potgui.gui.actions import Actions
 from potgui.gui.columns_panel import ColumnsPanel
 from potgui.gui.data_tab import DataTab
@@ -60,6 +64,10 @@ class WorkArea(QSplitter):
         self.tabs.addTab(self.explore_tab, "Explore")
         self.tabs.addTab(self.model_tab, "My formula")
         self.tabs.addTab(self.data_tab, "Data")
+        for place in range(self.tabs.count()):
+            keys = QKeySequence(f"Ctrl+{place + 1}")
+            QShortcut(keys, self).activated.connect(partial(self._turn_to, place))
+            self.tabs.setTabToolTip(place, keys.toString(QKeySequence.SequenceFormat.NativeText))
         left = column(self.columns, self.settings, grow=self.columns, margin=8, spacing=10)
         centre = column(self.formula, self.tabs, grow=self.tabs)
         for part in (boxed(left), boxed(centre), self.terms):
@@ -70,6 +78,14 @@ class WorkArea(QSplitter):
         document.fit_started.connect(self._show_search)
         self.formula.details.clicked.connect(lambda: self.tabs.setCurrentWidget(self.trust_tab))
         self._show_opened()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        tab_order.follow_layout(self)
+        return super().focusNextPrevChild(forward)
+
+    def _turn_to(self, place: int) -> None:
+        self.tabs.setCurrentIndex(place)
+        self.tabs.setFocus()
 
     def _show_opened(self) -> None:
         self.tabs.setCurrentWidget(self.search_tab if self._document.result else self.data_tab)

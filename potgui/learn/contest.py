@@ -8,7 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from potgui.formula.algebra import is_monomial
 from potgui.formula.tree import Call, Expr
 from potgui.learn.laws.method import GUIDE_TERMS, ROUGH, SHORT_TABLE, LawSearch
 from potgui.learn.least_squares import standardised
@@ -48,7 +47,7 @@ def contest(search: LawSearch) -> Iterator[Cycle]:
 def _polynomials(search: LawSearch, errors: str) -> Iterator[Cycle]:
     """The polynomial search's cycles, each with the jury's leader as its model."""
     task, heard = search.task, None
-    start = task.start if task.start and all(map(is_monomial, task.start.terms)) else None
+    start = task.start if task.start and task.start.is_polynomial else None
     for cycle in polynomial(replace(task, problem=weighted_for(task.problem, errors), start=start)):
         if cycle.model.terms != heard:
             succeeds = errors == search.jury.errors[0]

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from potgui.formula.algebra import contains, signature
+from potgui.formula.algebra import contains, is_monomial, signature
 from potgui.formula.tree import Expr, Number, add, multiply
 
 Parents = Mapping[Expr, tuple[Expr, Expr]]
@@ -53,6 +53,10 @@ class Model:
     @property
     def terms(self) -> list[Expr]:
         return [feature.term for feature in self.features]
+
+    @property
+    def is_polynomial(self) -> bool:
+        return all(map(is_monomial, self.terms))
 
     @cached_property
     def formula(self) -> Expr:

@@ -15,7 +15,6 @@ from dataclasses import replace
 import numpy as np
 
 from potgui.errors import PotguiError
-from potgui.formula.algebra import is_monomial
 from potgui.formula.tree import ONE, free_numbers
 from potgui.learn.laws.jury import MOST_ROWS
 from potgui.learn.laws.method import LawSearch
@@ -70,7 +69,7 @@ def swaying_outliers(result: Omission, search: LawSearch) -> tuple[int, ...]:
         rivals = [search.guide.terms, *(search.hunt.elite(1) if search.hunt else ())]
         fits = filter(None, (omitting(problem, result.places, t, model.errors) for t in rivals))
         opinions += [set_aside(rival, refits) for rival in fits]
-    is_law = not all(map(is_monomial, model.terms))
+    is_law = not model.is_polynomial
     for opinion in sorted(filter(_stands_out, filter(None, opinions)), key=lambda one: one.scatter):
         if opinion.scatter < AS_WELL * result.scatter or (is_law and is_needed(opinion.places)):
             return opinion.places

@@ -13,6 +13,9 @@ _PLAIN = """% ‰ ° ℃ ℉ Å h hr d wk yr min deg degC degF degK oC atm psi p
 _WORDS = """second minute hour day week month year degree radian kelvin celsius fahrenheit meter
     metre gram litre liter volt amp ampere watt joule newton pascal hertz tesla gauss micron mole
     count cell pixel percent unit inch inches feet pound angstrom sec min hr deg"""
+_CYRILLIC = (
+    "(?:мк|[ГМкгдсмнп])?(?:моль|Гц|Па|Дж|Вт|Кл|Ом|См|Тл|эВ|бар|[мгслАКНВФМ])|атм|ч|мин|сут|об"
+)
 _MULTIPLE = "(?:kilo|centi|milli|micro|nano)?"
 
 
@@ -22,7 +25,7 @@ def _any_of(words: str) -> str:
 
 _SYMBOL = (
     rf"(?:[GMkhdcmµμunpf]?(?:{_any_of(_PREFIXED)})|{_any_of(_PLAIN)}|[°º] ?[CFK]|(?:wt|vol|at|mol)%"
-    rf"|%(?:RH|T)|(?i:{_MULTIPLE}(?:{_any_of(_WORDS)})s?))"
+    rf"|{_CYRILLIC}|%(?:RH|T)|(?i:{_MULTIPLE}(?:{_any_of(_WORDS)})s?))"
 )
 # A bare exponent is rarely more than 3; A260 and T5 are names.
 _FACTOR = rf"\(?{_SYMBOL}(?:\^\(?[-−]?[\d.]+\)?|[-−][1-4]|(?<=[ms])[23]|[⁻¹²³⁴]+)?\)?"

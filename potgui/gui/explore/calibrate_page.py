@@ -6,9 +6,8 @@ import math
 import re
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from potgui.analysis.calibration import Solution, solve
 from potgui.analysis.findings import Findings
@@ -21,7 +20,7 @@ from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import number_for
-from potgui.gui.widgets import STRETCH, Caption, Label, button, column, described, row
+from potgui.gui.widgets import STRETCH, Caption, Field, Label, button, column, described, row
 from potgui.wording import with_unit
 
 LISTED = 4  # solutions
@@ -34,7 +33,7 @@ class CalibratePage(Page):
         super().__init__(document)
         self.unknown = Choice("Unknown", "The input to solve for.")
         self.readings = described(
-            QLineEdit(placeholderText="a reading, or replicates"),
+            Field(placeholderText="a reading, or replicates"),
             "Several readings of one sample, with spaces between, narrow the interval.",
             "Readings",
         )
@@ -93,10 +92,10 @@ class CalibratePage(Page):
 
     def _show_solutions(self, solutions: list[Solution], levels: list[float]) -> None:
         span = self.curve.grid[[0, -1]]
-        dashed = pg.mkPen(theme.highlight(), style=Qt.PenStyle.DashLine)
+        dashed = theme.pen(theme.highlight(), style=Qt.PenStyle.DashLine)
         self.level.setData(span[: 2 * len(levels)], levels * 2, pen=dashed)
         ends = np.clip([end for one in solutions for end in (one.low, one.high)], *span)
-        thick = pg.mkPen(theme.highlight(), width=4)
+        thick = theme.pen(theme.highlight(), width=4)
         self.intervals.setData(ends, levels * len(ends), connect="pairs", pen=thick)
         show_rings(self.rings, [one.value for one in solutions], levels * len(solutions))
 

@@ -86,8 +86,8 @@ class Curve(Chart):
             self.grid = self._places = spacing(low, high, FINE if is_alone else COARSE)
         for fill, strength in zip(self.fills, (0.12, 0.3), strict=True):
             fill.setBrush(theme.blend(theme.accent(), strength))
-        self.line.setPen(theme.accent(), width=2)
-        self.marker.setPen(theme.highlight(), width=2)
+        self.line.setPen(theme.pen(theme.accent(), width=2))
+        self.marker.setPen(theme.pen(theme.highlight(), width=2))
 
     def show_band(self, band: Band) -> None:
         """Of the formula on the `grid`."""

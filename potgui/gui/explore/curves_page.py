@@ -16,7 +16,7 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.explore.curve import Curve
 from potgui.gui.pages import Choice, Page
-from potgui.gui.widgets import STRETCH, Caption, Label, column, described, row
+from potgui.gui.widgets import STRETCH, Caption, Field, Label, column, described, row
 
 AT_ONCE = 6  # curves; more could neither be read nor follow the mouse
 
@@ -65,14 +65,16 @@ class CurvesPage(Page):
                 predictor, one, [] if isinstance(value, str) else [value], heights, len(shown) == 1
             )
             curve.switches[Y].setVisible(curve.switches[Y].isVisible() and curve is self.curves[0])
-            curve.title.setText(curve.shortened(one.name, self.width() // 7))
+            curve.title.setText(
+                curve.shortened(one.name, self.width() // (4 if len(shown) in (1, 2, 4) else 7))
+            )
             curve.subtitle.setText(predictor.result.problem.units.get(one.name, ""))
             described(box, f"Type a value of {one.name}, or drag in the plot.", one.name)
         self._follow()
 
     def _arrange(self, count: int) -> None:
         while len(self.curves) < count:
-            curve, box = Curve(), QLineEdit()
+            curve, box = Curve(), Field()
             box.setFixedWidth(62)
             box.editingFinished.connect(partial(self._typed, curve, box))
             curve.heading.insertWidget(1, box)
@@ -99,6 +101,7 @@ class CurvesPage(Page):
             curve.show_rows(predictor, settings)
             curve.show_setting(settings[curve.input.name])
             box.setText(point.setting_text(curve.input, settings[curve.input.name]))
+            box.setCursorPosition(0)
         value, intervals = point.prediction_texts(predictor, settings)
         self.value.setText(value)
         self.intervals.setText(intervals)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
-
 from potgui.analysis.findings import Findings
 from potgui.analysis.optimum import Optimum, optimise
 from potgui.analysis.prediction import Predictor
@@ -14,8 +12,8 @@ from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet, number_for
-from potgui.gui.widgets import STRETCH, Label, button, column, described, row
-from potgui.wording import with_unit
+from potgui.gui.widgets import STRETCH, Field, Label, button, column, described, row
+from potgui.wording import shortened, with_unit
 
 HEADINGS = {
     "Input": "",
@@ -36,7 +34,7 @@ class OptimisePage(Page):
         super().__init__(document)
         self.goal, self.target = Choice("Goal", "What the settings should give."), Label()
         self.goal.offer(list(GOALS))
-        self.wanted = described(QLineEdit(), "The value to reach.", "Wanted value")
+        self.wanted = described(Field(), "The value to reach.", "Wanted value")
         self.wanted.setFixedWidth(90)
         self.sheet = Sheet("Bounds and best settings")
         self.answer, self.intervals = Label(bold=True, wrap=True), Label(wrap=True)
@@ -60,7 +58,7 @@ class OptimisePage(Page):
         if not predictor.inputs:
             self.show_hint(point.NO_INPUT)
             return
-        self.target.setText(with_unit(problem.target[:40], problem.target_unit))
+        self.target.setText(with_unit(shortened(problem.target), problem.target_unit))
         self.wanted.setVisible(not GOALS[self.goal.currentText()])
         rows = []
         for name, one in predictor.inputs.items():

@@ -11,6 +11,7 @@ from potgui.formula.digits import interval_text, significant, to_uncertainty
 from potgui.formula.printing import level_text
 from potgui.formula.tree import column_names
 from potgui.gui.sheet import number_for
+from potgui.wording import shortened
 
 NO_INPUT = "The formula is a constant: it has no input to vary."
 OUTSIDE = "outside the data's range"
@@ -66,7 +67,8 @@ def prediction_texts(predictor: Predictor, settings: Mapping[str, Setting]) -> t
     value, sure, new = (float(part[0]) for part in (band.value, band.confidence, band.prediction()))
     if not math.isfinite(value):
         return "The formula has no value here.", ""
-    headline = f"{problem.target} = {to_uncertainty(value, sure / 2)} {problem.target_unit}".strip()
+    amount = f"{to_uncertainty(value, sure / 2)} {problem.target_unit}".strip()
+    headline = f"{shortened(problem.target)} = {amount}"
     return headline + f" ({OUTSIDE})" * bool(predictor.is_outside(settings)[0]), (
         f"95% interval {interval_text(value - sure, value + sure)}; "
         f"for one new measurement {interval_text(value - new, value + new)}"

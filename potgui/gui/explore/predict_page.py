@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from potgui.data.reading import read_table
 from potgui.data.table import Table
 from potgui.errors import PotguiError
 from potgui.formula.digits import interval_text, to_uncertainty
+from potgui.gui import files
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Page
@@ -24,6 +26,7 @@ from potgui.lazy import pd
 from potgui.learn.new_rows import new_columns
 from potgui.wording import counted
 
+MOST_INPUTS_FIRST = 3
 INTERVALS = [
     ("95% interval", "The confidence interval: where the true value lies."),
     ("One new\nmeasurement", "The prediction interval: where 19 new measurements in 20 fall."),
@@ -52,8 +55,13 @@ class PredictPage(Page):
         )
         self.set_content(column(top, self.sheet))
 
-    def open_file(self, path: Path) -> None:
-        self.document.work(lambda progress: read_table(path, progress=progress), self._show_table)
+    def open_file(self, path: Path, **options: Any) -> None:
+        files.read_or_ask(
+            self.document,
+            lambda progress: read_table(path, progress=progress, **options),
+            self._show_table,
+            partial(self.open_file, path, **options),
+        )
 
     def show_findings(self, findings: Findings) -> None:
         predictor, problem = findings.predictor, findings.result.problem
@@ -76,12 +84,21 @@ class PredictPage(Page):
             if place == len(frame):
                 return [""] * (len(self._inputs) + 1 + len(INTERVALS))
             cells = [_cell_text(frame[one.name].iloc[place]) for one in self._inputs]
-            return cells + _prediction_texts(self.predictions.iloc[place])
+            return self._arranged(cells, _prediction_texts(self.predictions.iloc[place]))
 
         names = [*predictor.inputs, problem.target]
         headings = [(f"{name}\n{problem.units.get(name, '')}".strip(), "") for name in names]
-        editable = range(len(self._inputs))
-        self.sheet.show_lazily([*headings, *INTERVALS], len(frame) + 1, texts, editable, words=())
+        headings = self._arranged(headings[:-1], [headings[-1], *INTERVALS])
+        self.sheet.show_lazily(headings, len(frame) + 1, texts, self._by_column, words=())
+
+    def _arranged(self, inputs: list[Any], outputs: list[Any]) -> list[Any]:
+        """Many inputs would push the predictions out of sight."""
+        return outputs + inputs if len(inputs) > MOST_INPUTS_FIRST else inputs + outputs
+
+    @property
+    def _by_column(self) -> dict[int, Input]:
+        columns = self._arranged(self._inputs, [None] * (1 + len(INTERVALS)))
+        return {place: one for place, one in enumerate(columns) if one}
 
     def _with_inputs(self, predictor: Predictor) -> pd.DataFrame:
         """A typed row is empty where nothing has been typed; a file must have what is needed."""
@@ -94,7 +111,7 @@ class PredictPage(Page):
         return frame.reindex(columns=[*frame, *missing]).astype(kinds)
 
     def _typed(self, place: int, column: int, text: str) -> None:
-        one = self._inputs[column]
+        one = self._by_column[column]
         if not (findings := self.document.checks.findings):
             return
         try:

@@ -1,13 +1,12 @@
-"""The best formula of each size, and the earlier fits. A click adopts one."""
+"""The best formula of each size. A click adopts one."""
 
 from __future__ import annotations
 
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
-from PySide6.QtCore import QModelIndex, QPointF, Qt
+from PySide6.QtCore import QModelIndex, QPointF, Qt, QTimer
 
 from potgui.analysis.choices import Alternative
 from potgui.analysis.findings import Findings
@@ -42,7 +41,8 @@ class AlternativesPage(Page):
             "The best formula of each size. The knee of the curve is usually the one to take.",
         )
         self.plot.switches[Y].setChecked(True)
-        self.front, self.ties, self.ring = map(self.plot.layer, ("best", "near-ties", "shown"))
+        layers = map(self.plot.layer, ("others", "best", "near-ties", "shown"))
+        self.others, self.front, self.ties, self.ring = layers
         self.plot.canvas.scene().sigMouseClicked.connect(self._clicked)
         self.plot.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
         self.list.setSelectionBehavior(Sheet.SelectionBehavior.SelectRows)
@@ -77,8 +77,9 @@ class AlternativesPage(Page):
         self.plot.show_axes("size of the formula", with_unit("RMSE", unit))
         self.plot.numbers = partial(self.plot.drawn, "size", self.plot.up.title)
         dots = {"symbol": "o", "symbolPen": None, "symbolSize": 8}
-        pen = pg.mkPen(theme.accent(), width=2)
+        pen = theme.pen(theme.accent(), width=2)
         self.front.setData(self._points[is_best], pen=pen, symbolBrush=theme.accent(), **dots)
+        self.others.setData(sizes[~is_best], errors[~is_best], symbolBrush=theme.muted(), **dots)
         self.ties.setData(sizes[is_tie], errors[is_tie], symbolBrush=theme.highlight(), **dots)
         show_rings(self.ring, sizes[is_present], errors[is_present])
         self.plot.frame(np.append(sizes, 0), errors)
@@ -94,6 +95,10 @@ class AlternativesPage(Page):
         ]
         self.list.show_rows(HEADINGS, rows, words=(2, 3))
         self.list.selectRow(int(is_present.argmax()))
+        QTimer.singleShot(0, self, self._show_selected)  # once the list has its size
+
+    def _show_selected(self) -> None:
+        self.list.scrollTo(self.list.currentIndex())
 
     def _picked(self, index: QModelIndex) -> None:
         self._adopt(index.row())

@@ -10,10 +10,12 @@ from potgui.gui.document import Document
 from potgui.gui.formula_view import FormulaView
 from potgui.gui.pages import Page
 from potgui.gui.sheet import Sheet
-from potgui.gui.widgets import Label, button, column, row
+from potgui.gui.widgets import Label, button, column, row, toggle
 
+MOST_LETTERED = 6  # terms
 CONSTANTS = {
     "Constant": "The constant's letter in the formula above.",
+    "Term": "The term that the constant multiplies, or stands in.",
     "Value": "The best value, with the digits that its uncertainty allows.",
     "Std error": "How far the value would scatter if you repeated the experiment.",
     "95% interval": "The true value lies here 19 times in 20, if the formula's form is right.",
@@ -44,12 +46,17 @@ class ConstantsPage(Page):
             tip="Adjusted R² allows for the number of constants. The scatter is the standard "
             "deviation of one measurement about the formula.",
         )
-        copy = button("Copy table", "Copy the constants for a spreadsheet.", self.constants.copy)
-        self.set_content(
-            column(
-                row(self.form, copy), self.constants, self.facts, self.anova, grow=self.constants
-            )
-        )
+        self.anova.hide()
+        variance = toggle("Variance", "Show the analysis of variance in place of the constants.")
+        variance.setAutoRaise(False)
+        variance.toggled.connect(self.anova.setVisible)
+        variance.toggled.connect(self.constants.setHidden)
+        copy = button("Copy table", "Copy it for a spreadsheet.", self._copy)
+        footer = row(self.facts, variance, copy, grow=self.facts)
+        self.set_content(column(self.form, self.constants, self.anova, footer))
+
+    def _copy(self) -> None:
+        (self.constants if self.anova.isHidden() else self.anova).copy()
 
     def sources(self) -> tuple[object, ...]:
         findings = self.document.checks.findings
@@ -58,11 +65,14 @@ class ConstantsPage(Page):
     def show_findings(self, findings: Findings) -> None:
         result, statistics = findings.result, findings.statistics
         self.form.show_formula(result.problem.target, lettered(named_formula(result)))
-        self.constants.show_filled(CONSTANTS, constant_texts(findings))
+        # A long formula is easier to read a term at a time.
+        is_long = len(result.model.terms) > MOST_LETTERED and not result.typed
+        self.form.setVisible(not is_long)
+        headings = {title: tip for title, tip in CONSTANTS.items() if is_long or title != "Term"}
+        self.constants.show_filled(headings, constant_texts(findings), words=range(1 + is_long))
         self.facts.setText(
             f"R² {result.r_squared_text} · adjusted R² "
             f"{r_squared_text(statistics.adjusted_r_squared)} · RMSE {result.rmse_text} · "
             f"scatter {scatter_text(findings)}"
         )
         self.anova.show_filled(ANOVA, anova_texts(findings))
-        self.anova.fit_height(5)

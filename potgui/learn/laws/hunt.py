@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from weakref import proxy
 
+from potgui.formula.algebra import signature
 from potgui.formula.tree import Expr, add, free_numbers, inputs_of
 from potgui.learn.laws.cost import (
     fitted_numbers,
@@ -190,7 +191,9 @@ class Hunt:
         growths = next((e.growths for e in self.pool.ranked(self.rows.count) if e.growths), [])
         best = {(g.pieces, g.index): g for g in sorted(growths, key=lambda g: g.share)}
         shown = sorted(best.values(), key=lambda g: -g.share)[:SHOWN_CANDIDATES]
-        return {term: growth.share for growth in shown for term in self._terms((growth.piece,))[:1]}
+        rated = [(term, g.share) for g in shown for term in self._terms((g.piece,))[:1]]
+        best_of_form = {signature(term): term for term, _ in reversed(rated)}
+        return {term: share for term, share in rated if best_of_form[signature(term)] is term}
 
 
 def _hazard(found: Law) -> float:

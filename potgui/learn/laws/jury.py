@@ -149,7 +149,7 @@ class Jury:
             else:
                 choice = self._choice_cost(len(inputs_of(model.terms)))
                 price = self.price(self.problem, fitted, errors, numbers, cost + choice)
-            verdicts.append(Verdict(model, price, all(map(is_monomial, model.terms))))
+            verdicts.append(Verdict(model, price, model.is_polynomial))
             if self._is_exact(model):
                 break
         best = min(verdicts, key=lambda verdict: verdict.price)
