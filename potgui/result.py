@@ -11,7 +11,13 @@ import numpy as np
 from potgui.data.table import Table, as_table
 from potgui.errors import PotguiError
 from potgui.export import export
-from potgui.formula.algebra import degree, multiplied_out, signature, without_coefficient
+from potgui.formula.algebra import (
+    centred_like,
+    degree,
+    multiplied_out,
+    signature,
+    without_coefficient,
+)
 from potgui.formula.digits import r_squared_text, significant
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import (
@@ -80,12 +86,27 @@ class Result:
 
     @property
     def unedited(self) -> Result:
-        return self.at_cycle(len(self.cycles)) if self.is_edited else self
+        """As the search left it, without the pins and prunes that it did not honour."""
+        if not self.is_edited:
+            return self
+        found, steering = self.cycles[-1].model.terms, self.steering
+        present = set(map(signature, found))
+        earlier = Steering(
+            tuple(term for term in steering.pinned if signature(term) in present),
+            tuple(ban for ban in steering.pruned if not any(map(ban.covers, found))),
+            steering.added,
+        )
+        return replace(self.at_cycle(len(self.cycles)), steering=earlier)
 
     def was_typed(self, term: Expr) -> bool:
         """Whether the user chose this term, and no search did."""
         typed = [*self.steering.added, *(self.cycles[0].model.terms * (not self.is_searched))]
         return signature(term) in map(signature, typed)
+
+    def can_test(self, term: Expr) -> bool:
+        """Whether its t and p hold. A search favours its own terms, and those that it must keep."""
+        searched = self.cycles[-1].model.terms if self.is_searched else []
+        return self.was_typed(term) and signature(term) not in map(signature, searched)
 
     @property
     def found_terms(self) -> list[Expr]:
@@ -221,6 +242,7 @@ class Result:
         key = signature(term := self._term(term))
         if same := [other for other in self.model.terms if signature(other) == key]:
             raise PotguiError(f"{LABEL.write(same[0])} is in the formula already.")
+        term = centred_like(self.model.terms, term)
         result = self.pin(term)
         added = (*self.steering.added, term)
         return replace(result, steering=replace(result.steering, added=added))

@@ -52,7 +52,7 @@ def test_grammar(text, expected):
         ("(x", "closing bracket"),
         ("x)", "character 2"),
         ("1,5*x", "point"),
-        ("y = x", "right-hand side"),
+        ("y = x", "Only a name"),
         ("X", "Did you mean x"),
         ("foo(x)", "no function “foo”"),
         ("sin x", "needs brackets"),

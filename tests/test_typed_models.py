@@ -145,3 +145,26 @@ def test_on_the_command(tmp_path, capsys):
     assert main(["fit", str(path), *options]) == 0
     printed = capsys.readouterr()
     assert printed.out == "y = 2*exp(-3*x) + 1\n" and "k = 3 ±" in printed.err
+
+
+def test_e_to_a_power_is_the_exponential():
+    result = potgui.fit(table("3*(1 - exp(-0.5*x))", 0, 8), formula="y = q*(1 - e^(-k*x))")
+    assert result.coefficients[["term", "value"]].to_numpy().tolist() == [["q", 3], ["k", 0.5]]
+
+
+@pytest.mark.parametrize(("formula", "advice"), [("q*exp(-kx)", r"k\*x"), ("q*r", "Use one of x")])
+def test_a_formula_of_constants_alone_is_refused(formula, advice):
+    with pytest.raises(PotguiError, match=advice):
+        potgui.fit(table("3*x"), formula=formula)
+
+
+def test_a_name_is_typed_as_it_is_shown_unless_it_reads_as_a_formula():
+    names = ["flow rate", "2θ", "<b>", "T", "1/T", "yield %"]
+    for typed, meant in {
+        "a*flow rate^2": "a*`flow rate`^2",
+        "sin(2θ) + <b>²": "sin(`2θ`) + `<b>`^2",
+        "yield %/T": "`yield %`/T",
+        "b*1/T": "b/T",
+        "overflow rate": "overflow*rate",
+    }.items():
+        assert parse(typed, names, constants=True) == parse(meant, names, constants=True)

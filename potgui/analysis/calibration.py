@@ -11,11 +11,12 @@ import numpy as np
 from potgui.analysis.prediction import Predictor, Setting
 from potgui.analysis.uncertainty import t_quantile
 from potgui.errors import PotguiError
+from potgui.lazy import special
 from potgui.result import Result
 
 BEYOND = 1.0  # ranges on either side of the data, within which answers and intervals may lie
 GRID = 1001
-DISCORDANT = 20  # readings whose own interval is so much wider than the fit's go by theirs
+DISCORDANT = 0.005  # readings go by their own scatter if the fit's would give it this seldom
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Solution:
     value: float
     low: float  # infinite where the data set no limit
     high: float
-    outside: bool  # the range of the data
+    outside: bool  # the data
+    discordant: bool  # the readings scatter more than the data did, which widens the interval
 
 
 def solve(
@@ -45,9 +47,7 @@ def solve(
     if not (len(measured) and np.isfinite(measured).all()):
         raise PotguiError("Give at least one reading of the target, as a number.")
 
-    own_scatter = (
-        t_quantile(spare, level) * measured.std(ddof=1) if (spare := len(measured) - 1) else 0
-    )
+    own_scatter = _own_scatter(predictor, measured, level)
 
     def miss(x: np.ndarray) -> np.ndarray:
         return predictor.value({**settings, name: x}) - measured.mean()
@@ -55,7 +55,7 @@ def solve(
     def excess(x: np.ndarray) -> np.ndarray:
         """Positive where the readings would be a surprise."""
         at = predictor.band({**settings, name: x})
-        scatter = np.where(own_scatter > DISCORDANT * at.scatter, own_scatter, at.scatter)
+        scatter = np.maximum(own_scatter, at.scatter)
         return np.abs(miss(x)) - replace(at, scatter=scatter).prediction(len(measured))
 
     unknown = predictor.inputs[name]
@@ -71,8 +71,18 @@ def solve(
         if is_exact or not predictor.fit.freedom:
             low = high = root if predictor.fit.freedom else math.nan
         outside = bool(predictor.is_outside({**settings, name: root})[0])
-        solutions.append(Solution(root, float(low), float(high), outside))
+        solutions.append(Solution(root, float(low), float(high), outside, own_scatter > 0))
     return [one for one in solutions if not unknown.is_outside(one.value)] or solutions
+
+
+def _own_scatter(predictor: Predictor, measured: np.ndarray, level: float) -> float:
+    """The half-width that the readings' scatter calls for, or 0 if the fit's explains it."""
+    spare, freedom = len(measured) - 1, predictor.fit.freedom
+    if not (spare and freedom and (own := measured.std(ddof=1))):
+        return 0.0
+    usual = max(float(predictor.deviations(measured.mean(keepdims=True))[0]), 1e-100 * own)
+    is_discordant = special.fdtrc(spare, freedom, (own / usual) ** 2) < DISCORDANT
+    return float(t_quantile(spare, level) * own) if is_discordant else 0.0
 
 
 def _unknown(predictor: Predictor, name: str | None) -> str:

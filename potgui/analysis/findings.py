@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from potgui.analysis.choices import Alternative, alternatives
 from potgui.analysis.groups import grouping_columns
 from potgui.analysis.prediction import Predictor
-from potgui.analysis.residuals import Copy, diagnostics, near_copies
+from potgui.analysis.residuals import Copy, Lone, diagnostics, lone_value, near_copies
 from potgui.analysis.uncertainty import Statistics, constants, statistics
-from potgui.analysis.validation import AT_RANDOM, HoldOut, Validation, validations
+from potgui.analysis.validation import AT_RANDOM, Count, HoldOut, Validation, validations
 from potgui.analysis.verdict import verdict
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
@@ -30,6 +30,7 @@ class Findings:
     statistics: Statistics
     constants: pd.DataFrame
     rows: pd.DataFrame
+    lone: Lone | None
     copies: list[Copy]
     groupings: list[str]  # the columns that could name groups
     alternatives: list[Alternative] = field(default_factory=list)
@@ -47,7 +48,8 @@ class Findings:
             predictor,
             statistics(result, fit),
             constants(result, fit=fit),
-            diagnostics(result, fit),
+            rows := diagnostics(result, fit),
+            lone_value(result.problem, rows.index[rows["outlier"]]),
             near_copies(result),
             grouping_columns(result.problem),
         )
@@ -61,7 +63,12 @@ class Findings:
 
 
 def stages(
-    result: Result, hold_out: HoldOut, own: Finished, searched: Finished, checkpoint: Checkpoint
+    result: Result,
+    hold_out: HoldOut,
+    own: Finished,
+    searched: Finished,
+    count: Count,
+    checkpoint: Checkpoint,
 ) -> Iterator[Findings]:
     """`own` and `searched` keep the finished validations: of the result, and before its edits."""
     findings = replace(Findings.of(result), validation=own.get(hold_out))
@@ -70,21 +77,21 @@ def stages(
     yield findings
     yield (findings := replace(findings, alternatives=alternatives(result, checkpoint)))
     try:
-        for validation in _rounds(result, hold_out, own, checkpoint):
+        for validation in _rounds(result, hold_out, own, count, checkpoint):
             yield (findings := replace(findings, validation=validation))
         if result.found_terms:
-            for validation in _rounds(result.unedited, AT_RANDOM, searched, checkpoint):
+            for validation in _rounds(result.unedited, AT_RANDOM, searched, count, checkpoint):
                 yield replace(findings, stability=validation.stabilities(result))
     except PotguiError as error:
         yield replace(findings, refusal=f"It cannot be checked on held-out rows. {error}")
 
 
 def _rounds(
-    result: Result, hold_out: HoldOut, finished: Finished, checkpoint: Checkpoint
+    result: Result, hold_out: HoldOut, finished: Finished, count: Count, checkpoint: Checkpoint
 ) -> Iterator[Validation]:
     if hold_out in finished:
         yield finished[hold_out]
         return
-    for validation in validations(result, hold_out, checkpoint):
+    for validation in validations(result, hold_out, checkpoint, count):
         yield validation
     finished[hold_out] = validation

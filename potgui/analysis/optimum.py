@@ -16,6 +16,8 @@ from potgui.result import Result
 GOALS = {"max": -1, "min": 1}
 CENTRAL = 1e-3  # of the many settings that hit a value, this much pull picks those in the middle
 HIT = 1e-4  # of the target's spread
+RIM = 1.25  # of remoteness. A search finds the places where a formula is wrong, so it stays close
+STRAYING = 1e3  # the loss for going beyond that
 AT_BOUND = 1e-4  # of an input's range
 
 
@@ -26,7 +28,8 @@ class Optimum:
     confidence: tuple[float, float]
     prediction: tuple[float, float]
     at_bounds: tuple[str, ...]  # the inputs that a bound holds back
-    outside: bool  # the range of the data
+    outside: bool  # the data
+    restrained: bool  # it would be better at a combination that no row resembles
     reached: bool  # false if no settings within the bounds give the wanted value
 
 
@@ -38,7 +41,10 @@ def optimise(
     level: float = 0.95,
     checkpoint: Callable[[], None] = lambda: None,
 ) -> Optimum:
-    """`goal` is "max", "min" or a value. Without `bounds`, an input stays in the data's range."""
+    """`goal` is "max", "min" or a value.
+
+    The settings stay among the data, unless a bound or a fixed value lies outside its range.
+    """
     from scipy.optimize import differential_evolution  # slow to import, and seldom needed
 
     if goal not in GOALS and not (isinstance(goal, Real) and np.isfinite(goal)):
@@ -50,6 +56,12 @@ def optimise(
     if not free:
         raise PotguiError("The formula has no input that is free to change.")
     spread = np.ptp(predictor.result.problem.y)
+    asked = [*fixed.items(), *((name, end) for name, ends in bounds.items() for end in ends)]
+    may_stray = any(
+        predictor.inputs[name].is_outside(value)
+        for name, value in asked
+        if name in predictor.inputs and value is not None
+    )
 
     def settings(turns: np.ndarray) -> dict[str, Setting | np.ndarray]:
         return {**held, **{d.name: d.at(turn) for d, turn in zip(free, turns, strict=True)}}
@@ -62,6 +74,8 @@ def optimise(
             losses = GOALS[goal] * (values - predictor.result.problem.y[0]) / spread
         else:
             losses = np.abs(values - goal) / spread + CENTRAL * np.square(turns - 0.5).mean(axis=0)
+        if not may_stray:
+            losses += STRAYING * np.log(np.fmax(predictor.remoteness(settings(turns)) / RIM, 1))
         return np.nan_to_num(losses, nan=1e30, posinf=1e30, neginf=1e30)
 
     box, limits = [(0, 1)] * len(free), {"maxiter": 600, "tol": 0, "atol": 1e-11}
@@ -83,6 +97,7 @@ def optimise(
         prediction=(value - new, value + new),
         at_bounds=tuple(d.name for d, turn in dials if turn in (0, 1) and not d.choices),
         outside=bool(predictor.is_outside(chosen)[0]),
+        restrained=not may_stray and bool(predictor.remoteness(chosen)[0] > 0.99 * RIM),
         reached=isinstance(goal, str) or bool(abs(value - goal) <= HIT * spread),
     )
 

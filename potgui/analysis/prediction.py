@@ -14,10 +14,13 @@ from potgui.data.table import Table, as_table
 from potgui.data.values import source_names, with_derived
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
-from potgui.formula.tree import column_names, evaluate
+from potgui.formula.tree import Columns, Number, add, column_names, evaluate, inputs_of, multiply
 from potgui.lazy import pd
+from potgui.learn.linearised import Linearised
 from potgui.learn.new_rows import new_columns, new_root_weights
 from potgui.result import Result
+
+REMOTE = 2.0  # the remoteness from which settings are outside the data
 
 Setting = float | str
 Settings = Mapping[str, Setting | np.ndarray]
@@ -116,6 +119,10 @@ class Predictor:
             confidence = self._reach * spreads * np.sqrt(self.fit.variances(columns, 1 / spreads))
             return Band(value, confidence, self._reach * spreads / roots)
 
+    def deviations(self, value: np.ndarray) -> np.ndarray:
+        """Of one new measurement, where the target has these values."""
+        return self.fit.deviation * self.fit.spreads(value) / self._usual_roots(value)
+
     def profiles(
         self, settings: Mapping[str, Setting], grids: Mapping[str, np.ndarray]
     ) -> list[Band]:
@@ -132,7 +139,24 @@ class Predictor:
         outside = np.zeros(self._columns(settings)[1], bool)
         for name in self.inputs.keys() & settings.keys():
             outside |= self.inputs[name].is_outside(settings[name])
-        return outside
+        return outside | (self.remoteness(settings) > REMOTE)
+
+    def remoteness(self, settings: Settings) -> np.ndarray:
+        """Each input may be within its range, and their combination still far from every row.
+
+        This is its leverage, in the formula or in a plane, as a multiple of the highest of any row.
+        """
+        columns, count = self._columns(settings)
+        if len(self.inputs) < 2:
+            return np.zeros(count)
+        return np.fmax(*(_leverages(fit, columns, count) / most for fit, most in self._reaches))
+
+    @cached_property
+    def _reaches(self) -> list[tuple[Linearised, float]]:
+        problem, free = self.result.problem, Number(1.0, free=True)
+        slopes = (multiply(free, node) for node in inputs_of([self.result.formula]))
+        fits = self.fit, Linearised(problem, add(free, *slopes), "constant")
+        return [(fit, _leverages(fit, problem.columns, len(problem)).max()) for fit in fits]
 
     def table(self, data: pd.DataFrame | Table) -> pd.DataFrame:
         """A row of predictions for each row of the data."""
@@ -167,6 +191,12 @@ class Predictor:
         count = np.broadcast_shapes((1,), *{values.shape for values in columns.values()})[0]
         names, derived = column_names(self.result.formula), self.result.problem.derived
         return with_derived(columns, names, derived, count), count
+
+
+@np.errstate(all="ignore")
+def _leverages(fit: Linearised, columns: Columns, count: int) -> np.ndarray:
+    """That rows of the usual weight would have."""
+    return fit.variances(columns, 1 / fit.spreads(evaluate(fit.formula, columns, count)))
 
 
 def predict(result: Result, data: pd.DataFrame | Table, level: float = 0.95) -> pd.DataFrame:

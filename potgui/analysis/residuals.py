@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from potgui.analysis.uncertainty import linearised
+from potgui.formula.digits import significant
 from potgui.formula.tree import column_names
 from potgui.lazy import pd, special
 from potgui.learn.least_squares import standardised
 from potgui.learn.linearised import Linearised
 from potgui.learn.outliers import gross_outliers
+from potgui.learn.problem import Problem
 from potgui.result import Result
 
 INFLUENTIAL = 0.8  # Cook's distance; without such a row, the constants move by about their errors
 NEAR_COPY = 0.998  # correlation
 COPY_ROWS = 2000  # are enough to see a copy
+LONE = 4  # times the range of all other values
+FEWEST_LONE_ROWS = 10
 FEWEST_COPY_ROWS = 6  # with fewer, chance makes copies
 
 
@@ -37,6 +42,22 @@ class Copy:
         )
         alike = f"correlation {self.correlation:.4f}"
         return f"“{self.name}” is nearly a copy of “{self.original}” ({alike}). {risk}"
+
+
+@dataclass(frozen=True)
+class Lone:
+    """A value of the target that is far from all others."""
+
+    row: int
+    value: float
+    others: tuple[float, float]
+
+    def __str__(self) -> str:
+        value, low, high = (significant(x, 4) for x in (self.value, *self.others))
+        return (
+            f"The formula bends to row {self.row + 1} alone: the target is {value} there, and "
+            f"{low} to {high} in all other rows. Check that it is a measurement."
+        )
 
 
 def diagnostics(result: Result, fit: Linearised | None = None) -> pd.DataFrame:
@@ -61,6 +82,19 @@ def diagnostics(result: Result, fit: Linearised | None = None) -> pd.DataFrame:
         "outlier": outlier,
     }
     return pd.DataFrame(table, index=problem.rows)
+
+
+def lone_value(problem: Problem, outliers: Collection[int]) -> Lone | None:
+    """A law can bend to reach it, and then it is no outlier. A tail of many decades has none."""
+    y = problem.y
+    place = int(np.abs(y - np.median(y)).argmax())
+    others = np.delete(y, place)
+    sizes = np.abs(others)
+    is_far = np.abs(others - y[place]).min() > LONE * np.ptp(others) > 0
+    is_tail = sizes.max() > LONE * np.median(sizes)
+    if len(y) < FEWEST_LONE_ROWS or not is_far or is_tail or problem.rows[place] in outliers:
+        return None
+    return Lone(int(problem.rows[place]), float(y[place]), (others.min(), others.max()))
 
 
 def near_copies(result: Result) -> list[Copy]:

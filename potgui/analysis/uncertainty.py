@@ -47,7 +47,7 @@ def t_quantile(freedom: int, level: float) -> float:
 def constants(result: Result, level: float = 0.95, fit: Linearised | None = None) -> pd.DataFrame:
     """A row for each constant: name, term, value, std_error, low, high, unit, t and p.
 
-    After a search t and p mislead, so they are NaN unless the user typed the term.
+    After a search t and p mislead, so they are NaN unless the user has added the term since.
     """
     formula, table, problem = named_formula(result), result.coefficients, result.problem
     if result.typed:
@@ -65,7 +65,7 @@ def constants(result: Result, level: float = 0.95, fit: Linearised | None = None
             term=[LABEL.write(term) for term in terms],
             value=list(values.values()),
             std_error=table["std_error"].astype(float) / list(multiples.values()),
-            is_typed=[result.was_typed(term) for term in terms],
+            is_typed=[result.can_test(term) for term in terms],
         )
     freedom = (fit or linearised(result)).freedom
     reach = t_quantile(freedom, level) * table["std_error"]
@@ -116,7 +116,7 @@ def _anova(result: Result, fit: Linearised, unit: float) -> pd.DataFrame:
     means = table["sum_of_squares"] / table["freedom"].replace(0, math.nan)
     table = table.assign(mean_square=means.drop("total"), F=math.nan, p=math.nan)
     tests = {"lack of fit": "pure error"} if "lack of fit" in sums else {}
-    if all(map(result.was_typed, result.model.terms)):
+    if all(map(result.can_test, result.model.terms)):
         tests["formula"] = "error"
     for source, against in tests.items():
         if sums[against][1] > fit.negligible:  # copied rows are no replicates

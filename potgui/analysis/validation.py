@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -24,6 +24,8 @@ from potgui.learn.refit import refit
 from potgui.parallel import Checkpoint, shared_out
 from potgui.result import Result
 from potgui.run import Run
+
+Count = Callable[[int, int], object]  # gets the folds that are done, and all
 
 FOLDS = 5
 ROUNDS = 2  # of folds, dealt anew; one is enough from:
@@ -94,7 +96,12 @@ def stability(result: Result, checkpoint: Checkpoint = lambda: None) -> dict[Exp
     return cross_validate(result.unedited, checkpoint=checkpoint).stabilities(result)
 
 
-def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> Iterator[Validation]:
+def validations(
+    result: Result,
+    hold_out: HoldOut,
+    checkpoint: Checkpoint,
+    count: Count = lambda done, total: None,
+) -> Iterator[Validation]:
     """The figure so far, after each round of folds."""
     problem = result.problem
     steered = bool(result.steering.pinned or result.steering.pruned or not result.cycles[0].method)
@@ -112,6 +119,7 @@ def validations(result: Result, hold_out: HoldOut, checkpoint: Checkpoint) -> It
         for fold in range(folds.max() + 1):
             held = folds == fold
             models.append(model := next(found))
+            count(len(models), len(masks))
             values = problem.values(model.formula)[held]
             undefined[held] |= ~np.isfinite(values)
             predicted[held] = np.where(np.isfinite(values), values, problem.y[~held].mean())

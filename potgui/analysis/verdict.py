@@ -46,7 +46,7 @@ def _on_prediction(result: Result, validation: Validation) -> str:
     if validation.undefined:
         return f"Take care: it had no value in {validation.undefined} of the held-out rows."
     if validation.rmse > OVERFIT * result.rmse and 1 - validation.r_squared > 1e-12:
-        return f"{grade.removesuffix('.')}, but with over twice the error of the fitted ones."
+        return f"{grade.removesuffix('.')}, with over twice the error of the fitted ones."
     return grade
 
 
@@ -54,9 +54,9 @@ def _on_terms(stability: Mapping[Expr, float]) -> str:
     shares = {term: share for term, share in stability.items() if term != ONE}
     doubtful = [term for term, share in shares.items() if share < STABLE]
     if not doubtful:
-        return "Its terms come back on resampled data." * bool(shares)
+        return "Resampled data give the same terms." * bool(shares)
     if len(doubtful) == len(shares):
         return "Its form is doubtful: resampled data give other terms."
     if len(doubtful) == 1 and len(name := LABEL.write(doubtful[0])) <= LONGEST_NAME:
-        return f"{name} is doubtful: it comes back in {shares[doubtful[0]]:.0%} of resamples."
-    return f"Doubtful terms: {len(doubtful)} of {len(shares)} often fail to come back."
+        return f"{name} is doubtful: {shares[doubtful[0]]:.0%} of resamples give it."
+    return f"{len(doubtful)} of {len(shares)} terms are doubtful: resampled data often lack them."

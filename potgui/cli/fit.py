@@ -12,6 +12,7 @@ from traceback import format_exception
 from typing import Any
 
 from potgui import analysis
+from potgui.analysis.residuals import lone_value
 from potgui.cli import options as shared
 from potgui.cli.options import READING, ROLES, SETTINGS, given
 from potgui.cli.outputs import Outputs, add_outputs
@@ -110,7 +111,10 @@ def _notes(result: Result) -> list[str]:
         f"{c.name} = {to_uncertainty(c.value, c.std_error)} ± {c.std_error:.2g}"
         for c in (result.typed.constants if result.typed else ())
     ]
-    if len(far := result.problem.rows[gross_outliers(result.problem, result.model)]):
+    far = result.problem.rows[gross_outliers(result.problem, result.model)]
+    if lone := lone_value(result.problem, far):
+        notes.append(f"{lone} To leave it out: --exclude {lone.row + 1}")
+    elif len(far):
         rows = " ".join(map(str, far + 1))
         notes.append(f"Far off the formula, and still in the fit; to leave out: --exclude {rows}")
     notes += map(str, analysis.near_copies(result))

@@ -41,9 +41,13 @@ def html_report(
     digits: int | None = None,
     validation: Validation | None = None,
     edits: Sequence[Edit] = (),
+    findings: Findings | None = None,
 ) -> bytes:
-    """`validation` is a finished cross-validation, and `edits` are those of the dataset."""
-    findings = _findings(result, validation)
+    """`validation` is a finished cross-validation, and `edits` are those of the dataset.
+
+    The window passes its `findings` instead, so that the report says what it says.
+    """
+    findings = findings or _findings(result, validation)
     problem, rows = result.problem, findings.rows
     shown = len(shown_rows(rows))
     remarks = [f"The plots show {shown:,} of the rows, the worst included."] * (shown < len(rows))
@@ -64,7 +68,7 @@ def html_report(
         ),
         page.section("Data", *_data(result, edits)),
         page.section("Settings", page.facts(settings_rows(result))),
-        page.section("Methods", page.paragraph(methods_paragraph(result, validation))),
+        page.section("Methods", page.paragraph(methods_paragraph(result, findings.validation))),
         page.section("At full precision", *map(page.paragraph, result.export().splitlines())),
     ]
     return page.page(f"A formula for {problem.target}", parts).encode()
@@ -95,7 +99,9 @@ def _equation(formula: Expr, problem: Problem, digits: int | None, whole: bool =
 
 def _warnings(findings: Findings) -> list[str]:
     said, rows = [*findings.result.notes, *map(str, findings.copies)], findings.rows
-    if len(outliers := rows.index[rows["outlier"]]):
+    if findings.lone:
+        said.append(str(findings.lone))
+    elif len(outliers := rows.index[rows["outlier"]]):
         said.append(f"Far from the formula, and still in the fit: {rows_named(outliers)}.")
     if len(influential := rows.index[rows["influential"]]):
         said.append(f"The constants lean heavily on {rows_named(influential)}.")
@@ -146,7 +152,7 @@ def _data(result: Result, edits: Sequence[Edit]) -> list[str]:
             f"Left out: {reason}": rows_named(np.flatnonzero(reasons == reason), MOST_ROWS_LISTED)
             for reason in filter(None, pd.unique(reasons))
         },
-        "Inputs not needed": listed(n for n in problem.columns if n not in used),
+        "Inputs not in the formula": listed(n for n in problem.columns if n not in used),
         "Ignored columns": listed(problem.roles.having(Role.IGNORED)),
     }
     columns = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from potgui.errors import PotguiError
 from potgui.formula.tree import (
@@ -33,6 +34,23 @@ _ANY_VALUE = Number(1.0, free=True)
 
 def shifted(column: Expr, centre: float, digits: int | None = None) -> Expr:
     return add(column, Number(-centre, digits)) if centre else column
+
+
+def centred_like(terms: Sequence[Expr], product: Expr) -> Expr:
+    """A product of two columns, shifted as they are in `terms`, if that makes the same fit."""
+    parts = [
+        base for base, times in map(as_power, factors(product)) for _ in range(min(int(times), 3))
+    ]
+    have = set(map(signature, terms))
+    if (
+        len(parts) != 2
+        or multiply(*parts) != product
+        or not have >= {*map(signature, (ONE, *parts))}
+    ):
+        return product
+    bases = (as_power(factor)[0] for term in terms for factor in factors(term))
+    shifts = {signature(base): base for base in bases if isinstance(base, Sum)}
+    return multiply(*(shifts.get(signature(part), part) for part in parts))
 
 
 def signature(term: Expr) -> Signature:

@@ -155,6 +155,8 @@ class _Parser:
             return _call(word, self.bracketed())
         if text in self.names:
             return Column(text)
+        if word == "e" and self.take("^"):
+            return Call("exp", self.signed())
         if word == "pi":
             return PI
         if word in FUNCTIONS:
@@ -162,7 +164,10 @@ class _Parser:
         # Among free names, k(x + 1) is a product and erf(x) a function that is missing.
         if word and self.tokens[-1].text == "(" and (not self.any_name or len(word) > 2):
             known = ", ".join(FUNCTIONS)
-            raise PotguiError(f"There is no function “{text}”. The functions are {known}, log10.")
+            raise PotguiError(
+                f"There is no function “{text}”. To multiply, write {text}*(…). "
+                f"The functions are {known}, log10."
+            )
         if not self.any_name:
             raise unknown_column(text, self.names)
         return Column(text)
@@ -193,7 +198,7 @@ class _Parser:
             return PotguiError(f"The formula ends where {wanted} should follow.")
         advice = {
             ",": "Write decimals with a point.",
-            "=": "Type the right-hand side alone.",
+            "=": "Only a name can stand left of it. For ln(y) = …, make ln(y) a new column.",
             "`": "A name in backticks needs one at each end.",
             ")": "Check the brackets.",
         }.get(text, f"Expected {wanted}.")

@@ -20,6 +20,8 @@ from potgui.workspace import Fit
 
 Key = QKeySequence.StandardKey
 COPY_KEYS: dict[str, Key | str] = {"text": Key.Copy, "python": "Ctrl+Shift+C"}
+SEARCHING = "Search for a formula, keeping pinned terms in and pruned terms out."
+GOING_ON = "Search on from this formula, for a better one. Undo brings this one back."
 
 
 class Commands(QObject):
@@ -61,8 +63,7 @@ class Actions(Commands):
         self.copy_script = make(
             "Copy as &Script", "Copy Python that repeats this analysis.", self._copy_script
         )
-        keeping = "Search for a formula, keeping pinned terms in and pruned terms out."
-        self.fit = search("&Fit", keeping, document.fit, "F5", "fit")
+        self.fit = search("&Fit", SEARCHING, document.fit, "F5", "fit")
         self.step = search("S&tep", "Run one cycle of the search.", document.step, "F6", "step")
         self.pause = make(
             "&Pause", "Hold the search after this cycle.", document.pause, "F7", "pause"
@@ -103,6 +104,7 @@ class Actions(Commands):
             activity is Activity.IDLE and document.workspace.can_continue
         )
         self.fit.setText("&Continue" if resumes else "&Fit")
+        self.fit.setToolTip(f"{GOING_ON if resumes else SEARCHING} (F5)")
         self.fit.setEnabled(can_search and activity is not Activity.RUNNING)
         self.longer.setEnabled(activity is Activity.IDLE and document.workspace.can_search_longer)
         self.step.setEnabled(can_search)

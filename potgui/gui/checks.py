@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
 from potgui.analysis.findings import Findings, Finished, stages
-from potgui.analysis.validation import AT_RANDOM, HoldOut, Validation
+from potgui.analysis.validation import AT_RANDOM, Count, HoldOut, Validation
 from potgui.gui.jobs import StagedJob, Worker
 from potgui.learn.records import Model
+from potgui.parallel import Checkpoint
 from potgui.result import Result
 
 
 class Checks(Worker):
     changed = Signal()
+    counted = Signal(int, int)  # the folds that are done, and all
 
     def __init__(self, parent: QObject, on_failure: Callable[[Exception], object]) -> None:
         super().__init__(parent, on_failure)
@@ -51,11 +53,16 @@ class Checks(Worker):
         if result:
             if self.hold_out.by and self.hold_out.by not in result.problem.table.frame:
                 self.hold_out = AT_RANDOM
-            own = self._finished.setdefault(result, self._known(result.model))
-            searched = self._known(result.cycles[-1].model)
-            job = StagedJob(partial(stages, result, self.hold_out, own, searched))
-            self.start(job, self._show)
+            self.start(StagedJob(self.stages(result, self.counted.emit)), self._show)
         self.changed.emit()
+
+    def stages(
+        self, result: Result, count: Count = lambda done, total: None
+    ) -> Callable[[Checkpoint], Iterator[Findings]]:
+        """To run on any thread. They use the validations that are finished, and add to them."""
+        own = self._finished.setdefault(result, self._known(result.model))
+        searched = self._known(result.cycles[-1].model)
+        return partial(stages, result, self.hold_out, own, searched, count)
 
     def _known(self, model: Model) -> Finished:
         """A pin or an undo makes another result of the same model."""

@@ -5,7 +5,9 @@ from __future__ import annotations
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter, QToolButton
 
+from potgui.data.dataset import Edit
 from potgui.data.edits import Derive, Exclude, Rename, SetUnit
+from potgui.data.reading.units import split_unit
 from potgui.formula.tree import Expr
 from potgui.gui import files
 from potgui.gui.columns_panel import role_menu
@@ -168,7 +170,9 @@ class DataTab(Panel):
     def _rename(self) -> None:
         name = self._selected_name()
         if name and self.name.isModified() and self.name.text().strip() != name:
-            self.document.edit_data(Rename(name, self.name.text().strip()))
+            new, unit = split_unit(self.name.text().strip())
+            edits: list[Edit] = [Rename(name, new)] if new != name else []
+            self.document.edit_data(*edits, *[SetUnit(new, unit)] * bool(unit))
 
     def _set_unit(self) -> None:
         if (name := self._selected_name()) and self.unit.isModified():

@@ -32,6 +32,7 @@ class Document(QObject):
     fit_started = Signal()
     done = Signal(str)  # something that leaves no other trace on the screen
     moved = Signal()  # the point
+    closing = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -248,6 +249,7 @@ class Document(QObject):
         self._is_closed = True  # a box that loses the focus may still send an edit
         self.stop()
         self._check()
+        self.closing.emit()
         for job in self.findChildren(Job):
             job.cancel()
             job.wait()

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from potgui.analysis import constants
+from potgui.analysis.findings import Findings
 from potgui.analysis.validation import Validation
 from potgui.data.writing import write_file
 from potgui.documents import DOCUMENTS, make_document
@@ -24,8 +26,10 @@ from potgui.gui import saving, theme
 from potgui.gui.document import Document
 from potgui.gui.export_options import ExportOptions
 from potgui.gui.export_preview import Content, ExportPreview
-from potgui.gui.jobs import Progress
+from potgui.gui.jobs import Progress, Worker
+from potgui.gui.notice import Notice
 from potgui.gui.widgets import Label, Panel, RoomyRows, button, column, described, row
+from potgui.parallel import Checkpoint
 from potgui.result import Result
 
 KINDS = {**FORMATS, **DOCUMENTS}
@@ -47,25 +51,35 @@ class ExportPanel(Panel):
         super().__init__(document)
         self.kinds = described(QListWidget(), name="Format")
         self.kinds.setItemDelegate(RoomyRows(self.kinds))
-        self._list("The formula", FORMATS)
         self._list("Documents", DOCUMENTS)
+        self._list("The formula", FORMATS)
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 40)
         self.kinds.setCurrentRow(1)
         self.tip, self.outcome = Label(wrap=True), Label(bold=True, wrap=True)
         self.preview, self.options = ExportPreview(document), ExportOptions()
         self.copy = button("Copy", "Put it on the clipboard.", self._copy)
         self.save = button("Save…", "Save it as a file.", self._save)
+        self.cancel = button("Cancel", "Stop; nothing is written.", lambda: self._end("Cancelled."))
+        self.cancel.hide()
+        # Its own, so that nothing that is done in the window meanwhile can drop a file.
+        self.worker, self._can_export = Worker(document, self._failed), False
         right = column(self.tip, self.preview, self.options, grow=self.preview)
         buttons = row(
-            self.outcome, self.copy, self.save, button("Close", "", close), grow=self.outcome
+            self.outcome,
+            self.cancel,
+            self.copy,
+            self.save,
+            button("Close", "", close),
+            grow=self.outcome,
         )
         self.setLayout(column(row(self.kinds, right, spacing=12), buttons, spacing=10))
         self.kinds.currentRowChanged.connect(self.refresh)
         self.options.changed.connect(self._show_preview)
         document.checks.changed.connect(self._catch_up)
-        for signal in (self.kinds.currentRowChanged, self.options.changed):
-            signal.connect(self.outcome.clear)
-        self.preview.settled.connect(self._enable)
+        for signal in (self.kinds.currentRowChanged, self.options.changed, document.changed):
+            signal.connect(self._forget_outcome)
+        self.preview.settled.connect(self._settled)
+        document.closing.connect(self._finish)
 
     @property
     def kind(self) -> str:
@@ -82,6 +96,10 @@ class ExportPanel(Panel):
         if result:
             self.options.offer(result, KINDS[self.kind].options)
         self._show_preview()
+
+    def _forget_outcome(self) -> None:
+        if not self.worker.job:
+            self.outcome.clear()
 
     def _validation(self) -> Validation | None:
         result = self.document.result
@@ -107,10 +125,16 @@ class ExportPanel(Panel):
     def _show_preview(self) -> None:
         self.preview.make(partial(_preview, self.document.result, self.kind, self._wishes()))
 
-    def _enable(self, can_export: bool) -> None:
-        self.copy.setEnabled(can_export and self.kind not in FILES_ONLY)
-        self.save.setEnabled(can_export)
-        (self.copy if self.copy.isEnabled() else self.save).setDefault(True)
+    def _settled(self, can_export: bool) -> None:
+        self._can_export = can_export
+        self._enable()
+
+    def _enable(self) -> None:
+        is_ready = self._can_export and not self.worker.job
+        self.copy.setEnabled(is_ready and self.kind not in FILES_ONLY)
+        self.save.setEnabled(is_ready)
+        self.cancel.setVisible(self.worker.job is not None)
+        (self.save if self.kind in FILES_ONLY else self.copy).setDefault(True)
 
     def _copy(self) -> None:
         use = saving.tabbed if KINDS[self.kind].suffix == ".csv" else bytes
@@ -118,7 +142,8 @@ class ExportPanel(Panel):
 
     def _save(self) -> None:
         # MATLAB knows a function by the name of its file.
-        stem = NAME if self.kind in FORMATS else self.kind.replace("xlsx", "workbook")
+        table = Path(self.document.data.table.name).stem if self.document.data else ""
+        stem = NAME if self.kind in FORMATS else f"{table} {self.kind.replace('xlsx', 'workbook')}"
         if answer := saving.ask_path(self, self.document, stem, KINDS[self.kind].suffix):
             path, replace = answer
             write = partial(
@@ -129,27 +154,50 @@ class ExportPanel(Panel):
     def _work(self, use: Callable[[bytes], Any], then: Callable[[Any], None], done: str) -> None:
         """`use` gets the export on the worker, and `then` its outcome on the window's thread."""
         result, kind, wishes = self.document.result, self.kind, self._wishes()
-        self.outcome.clear()
         if not result:
             return
 
-        def attempt(progress: Progress) -> object:
-            try:
-                return use(_content(result, kind, wishes, progress))
-            except PotguiError as error:
-                return error
+        is_waiting = kind == "report" and self.document.checks.job
+        stages = self.document.checks.stages(result)
 
         def finish(outcome: object) -> None:
-            if not isinstance(outcome, PotguiError):
-                then(outcome)
-            self.outcome.setText(str(outcome) if isinstance(outcome, PotguiError) else done)
+            then(outcome)
+            self._end(done)
+            self.document.done.emit(done)
 
-        self.document.work(attempt, finish)
+        self.worker.run(
+            lambda progress: use(_content(result, kind, wishes, stages, progress)), finish
+        )
+        self.outcome.setText("Finishing the checks first…" if is_waiting else "Working…")
+        self._enable()
+
+    def _end(self, outcome: str) -> None:
+        self.worker.cancel()
+        self.outcome.setText(outcome)
+        self._enable()
+
+    def _failed(self, error: Exception) -> None:
+        self._end(Notice.of(error).text)
+        if not self.isVisible():
+            self.document.report(error)
+
+    def _finish(self) -> None:
+        if self.worker.job:
+            self.worker.job.wait()
 
 
-def _content(result: Result, kind: str, wishes: dict[str, Any], progress: Progress) -> bytes:
+def _content(
+    result: Result,
+    kind: str,
+    wishes: dict[str, Any],
+    stages: Callable[[Checkpoint], Iterator[Findings]],
+    progress: Progress,
+) -> bytes:
     if kind in FORMATS:
         content = as_bytes(result.export(kind, **wishes))
+    elif kind == "report":
+        *_, findings = stages(partial(progress, 0))
+        content = make_document(result, kind, **wishes, findings=findings)
     else:
         watched = {"progress": progress} if "progress" in DOCUMENTS[kind].options else {}
         content = make_document(result, kind, **wishes, **watched)

@@ -60,6 +60,7 @@ class FormulaPanel(Panel):
         self.verdict = Label(wrap=True)
         self.details = tool("Details ›", "See how far to trust the formula.")
         document.checks.changed.connect(self._show_verdict)
+        document.checks.counted.connect(self._count)
         self.legend = Caption()
         self.multiply_out = described(
             QCheckBox("Multiply out"), "Show and copy the same formula without brackets."
@@ -139,19 +140,24 @@ class FormulaPanel(Panel):
         self.r_squared.setText(f"R² {result.r_squared_text}")
         self.rmse.setText(f"RMSE {result.rmse_text} {problem.target_unit}".strip())
         errors = "relative errors" * (result.model.errors == "relative")
-        self.legend.setText(" · ".join(filter(None, [errors, result.units_summary])))
+        self.legend.setText(
+            " · ".join(filter(None, [errors, _on_constant(result), result.units_summary]))
+        )
         if truth:
             self.truth.setToolTip(
                 tooltip(f"{self.truth.text()}\nThe true formula: {LABEL.write(truth)}")
             )
 
-    def _show_verdict(self) -> None:
+    def _count(self, done: int, total: int) -> None:
+        self._show_verdict(f" {done} of {total}")
+
+    def _show_verdict(self, count: str = "") -> None:
         checks = self.document.checks
         validation = checks.current.validation if checks.current else None
         self.judgement.setVisible(self.document.result is not None)
         so_far = checks.current.verdict if checks.current else ""
         waiting = "Still checking…" if so_far else "Checking it on held-out rows…"
-        self.verdict.setText(f"{so_far} {waiting * bool(checks.job)}".strip())
+        self.verdict.setText(f"{so_far} {(waiting + count) * bool(checks.job)}".strip())
         self.held_out.setVisible(validation is not None)
         if validation:
             caveat = " (optimistic)" * validation.optimistic
@@ -173,6 +179,13 @@ class FormulaPanel(Panel):
         ):
             return "No term does better than chance on these rows. Add one, or try My formula."
         return ""
+
+
+def _on_constant(result: Result) -> str:
+    is_left_out = (
+        result.is_searched and result.steering.allows(ONE) and ONE not in result.model.terms
+    )
+    return "no intercept needed" * (is_left_out and result.model.is_polynomial)
 
 
 def _has_brackets(result: Result) -> bool:

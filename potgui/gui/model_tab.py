@@ -23,8 +23,16 @@ from potgui.gui.widgets import (
     described,
     row,
 )
+from potgui.learn.posing import make_problem
 from potgui.learn.typed.records import TypedFit, TypedModel
-from potgui.learn.typed.usual import USUAL, in_celsius, in_kelvin, usual_model
+from potgui.learn.typed.usual import (
+    QUADRATIC,
+    USUAL,
+    full_quadratic,
+    in_celsius,
+    in_kelvin,
+    usual_model,
+)
 
 LISTED_FITS = 3  # in sight at once
 
@@ -34,7 +42,7 @@ class ModelTab(Panel):
         super().__init__(document)
         self.usual = described(QComboBox(), "Fill in a common model.", name="Usual models")
         self.usual.setPlaceholderText("Usual models")
-        self.usual.addItems(list(USUAL))
+        self.usual.addItems([*USUAL, QUADRATIC])
         self.input = described(
             QComboBox(), "The column that the usual model is written for.", name="Input"
         )
@@ -133,7 +141,13 @@ class ModelTab(Panel):
 
     def _fill_in_usual(self) -> None:
         data, title = self.document.data, self.usual.currentText()
-        if data and title and self.input.count():
+        self.input.setEnabled(title != QUADRATIC)
+        if data and title == QUADRATIC:
+            try:
+                self.formula.line.setText(full_quadratic(make_problem(data)))
+            except PotguiError as error:
+                self.document.report(error)
+        elif data and title and self.input.count():
             text = usual_model(title, self.input.currentText(), data.roles.of, data.table.units)
             self.formula.line.setText(text)
 

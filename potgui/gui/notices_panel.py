@@ -99,10 +99,13 @@ class NoticesPanel(Panel):
         if not findings or document.workspace.is_stale:
             return []
         warnings = []
-        for copy in findings.copies:
+        for copy in {copy.name: copy for copy in reversed(findings.copies)}.values():
             ignore = partial(document.edit_and_fit, SetRole((copy.name,), Role.IGNORED))
             warnings.append(Notice(str(copy), {f"Fit without “{shortened(copy.name)}”": ignore}))
-        if rows := findings.rows.index[findings.rows["outlier"]].tolist():
+        if lone := findings.lone:  # until it is gone, other rows may only seem to be off
+            exclude = partial(document.edit_and_fit, Exclude(frozenset({lone.row})))
+            warnings.insert(0, Notice(str(lone), {"Exclude 1 row": exclude}))
+        elif rows := findings.rows.index[findings.rows["outlier"]].tolist():
             exclude = partial(document.edit_and_fit, Exclude(frozenset(rows)))
             text = (
                 f"Far off the formula, perhaps mistyped: {rows_named(rows)}. "

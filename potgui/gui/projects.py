@@ -18,6 +18,7 @@ from potgui.gui.document import Document
 from potgui.gui.drafts import Draft, Drafts
 from potgui.gui.memory import Memory
 from potgui.gui.notice import Notice
+from potgui.wording import counted
 from potgui.workspace import Workspace
 
 Answer = QMessageBox.StandardButton
@@ -31,6 +32,7 @@ class Projects(QObject):
         self.drafts = Drafts(self, home / "unsaved", self.unsaved, document.report)
         self._paths: dict[object, Path] = {}  # by `Workspace.work`
         self._saved: dict[object, Workspace] = {}
+        self._discarded: set[object] = set()  # while the window is closing
         document.changed.connect(self.drafts.notice_change)
         document.opened.connect(self._remember)
 
@@ -98,7 +100,9 @@ class Projects(QObject):
 
     def may_close(self) -> bool:
         """Asks about each piece of unsaved work. After saving one, it closes the window anew."""
-        for workspace in self.unsaved():
+        discarded, self._discarded = self._discarded, set()
+        waiting = [one for one in self.unsaved() if one.work not in discarded]
+        for place, workspace in enumerate(waiting):
             assert workspace.data
             question = QMessageBox(
                 QMessageBox.Icon.Warning, "Unsaved work", "", parent=self._window
@@ -110,13 +114,25 @@ class Projects(QObject):
                 else f"Save your work on “{workspace.data.table.name}” as a project?"
             )
             question.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-            if (answer := question.exec()) == Answer.Save:
+            if more := len(waiting) - place - 1:
+                question.setInformativeText(
+                    f"There is unsaved work on {counted(more, 'more table')}."
+                )
+                question.addButton(Answer.NoToAll).setText("Discard All")
+            if (answer := question.exec()) == Answer.NoToAll:
+                return True
+            if answer == Answer.Save:
                 if workspace.work is not self._document.workspace.work:
                     self._document.show(workspace)
-                self.save(then=self._window.close)
+                self.save(then=partial(self._close, discarded))
             if answer != Answer.Discard:
                 return False
+            discarded.add(workspace.work)
         return True
+
+    def _close(self, discarded: set[object]) -> None:
+        self._discarded = discarded
+        self._window.close()
 
     def offer_drafts(self) -> None:
         if not (draft := next(self.drafts.abandoned(), None)):

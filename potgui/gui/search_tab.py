@@ -110,7 +110,7 @@ class SearchTab(Panel):
             "Candidates (orange: added)" if is_marked else "Best candidates"
         )
         if is_over:
-            self.candidates.title.setText("Turned down: none gains enough")
+            self.candidates.title.setText("Turned down: may be chance")
         for bars, ratings, marked, measure in (
             (self.potentials, cycle.potentials, halves, of_inputs),
             (self.candidates, cycle.candidates, cycle.new_terms, of_candidates),

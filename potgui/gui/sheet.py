@@ -89,15 +89,18 @@ class Sheet(QTableView):
     def texts(self) -> list[list[str]]:
         return [list(self.cells.row(place)) for place in range(min(self.cells.count, MOST_COPIED))]
 
-    def copy(self) -> None:
-        """The selected cells, or else the whole table with its headings."""
-        frame = pd.DataFrame([[title for title, _ in self.cells.headings], *self.texts()])
+    def copy(self, *footer: str) -> None:
+        """The selected cells, or else the whole table with its headings and these lines."""
+        titles = [title for title, _ in self.cells.headings]
+        frame = pd.DataFrame([titles, *self.texts(), *([line] for line in footer if line)])
         if self.hasFocus() and self.selectionModel().hasSelection():
             block = self.selectionModel().selection().at(0)
             frame = frame.iloc[
                 block.top() + 1 : block.bottom() + 2, block.left() : block.right() + 1
             ]
-        cells = as_cells(frame).mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
+        # After a hyphen, a spreadsheet would take an interval for a formula.
+        words = as_cells(frame.replace(r"^-(?=\d)", "−", regex=True))
+        cells = words.mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
         QApplication.clipboard().setText(cells.to_csv(sep="\t", header=False, index=False))
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:

@@ -52,6 +52,7 @@ class TermTree(QTreeWidget):
         )
         self.setItemDelegate(RoomyRows(self))
         self.setItemDelegateForColumn(IMPORTANCE, _BarDelegate(self))
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.setUniformRowHeights(True)
         self.setIndentation(14)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -70,16 +71,14 @@ class TermTree(QTreeWidget):
 
     @property
     def term(self) -> Expr | None:
-        """The selected one."""
-        return self.selectedItems()[0].data(NAME, TERM) if self.selectedItems() else None
+        """The first that is selected."""
+        return next((term for term, _ in self.chosen), None)
 
     @property
-    def host(self) -> Expr | None:
-        """The outermost term above the selected one."""
-        item = self.selectedItems()[0] if self.selectedItems() else None
-        while item and (above := item.parent()) and above.data(NAME, TERM) is not None:
-            item = above
-        return item.data(NAME, TERM) if item else None
+    def chosen(self) -> list[tuple[Expr, Expr]]:
+        """The selected terms, each with the outermost term above it."""
+        items = (item for item in self.selectedItems() if item.data(NAME, TERM) is not None)
+        return [(item.data(NAME, TERM), _host(item)) for item in items]
 
     def show_result(self, result: Result | None) -> None:
         selected, scrolled = self.term, self.verticalScrollBar().value()
@@ -143,6 +142,12 @@ class TermTree(QTreeWidget):
     def _remember(self, item: QTreeWidgetItem) -> None:
         if item.parent() is None:
             self._opened[_key(item)] = item.isExpanded()
+
+
+def _host(item: QTreeWidgetItem) -> Expr:
+    while (above := item.parent()) and above.data(NAME, TERM) is not None:
+        item = above
+    return item.data(NAME, TERM)
 
 
 def _key(item: QTreeWidgetItem) -> object:

@@ -27,10 +27,10 @@ class TermsPanel(Panel):
         self.tree.itemSelectionChanged.connect(self._update_actions)
         self.prune = self._action(
             "Prune",
-            "Take the selected term out, keep it out, and refit.",
+            "Take the selected terms out, keep them out, and refit.",
             "Del",
             "pruning",
-            lambda result, term: result.prune(term, within=self.tree.host),
+            Result.prune,
         )
         self.prune_all = self._action(
             "Prune with all that contains it",
@@ -115,10 +115,17 @@ class TermsPanel(Panel):
         self, text: str, tip: str, keys: str, verb: str, edit: Callable[[Result, Expr], Result]
     ) -> QAction:
         def run() -> None:
-            if (term := self.tree.term) is not None:
-                self.document.edit_formula(
-                    f"{verb} {term_label(term)}", lambda result: edit(result, term)
-                )
+            chosen = self.tree.chosen
+
+            def edited(result: Result) -> Result:
+                for term, host in chosen:
+                    is_cut = edit is Result.prune
+                    result = result.prune(term, within=host) if is_cut else edit(result, term)
+                return result
+
+            if chosen:
+                what = f"{len(chosen)} terms" if chosen[1:] else term_label(chosen[0][0])
+                self.document.edit_formula(f"{verb} {what}", edited)
 
         action = QAction(text, self, toolTip=f"{tip} ({keys})", shortcut=QKeySequence(keys))
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -12,7 +12,9 @@ from potgui import analysis
 from potgui.data.dataset import Dataset
 from potgui.data.edits import Derive
 from potgui.data.table import Table
+from potgui.formula.printing import LABEL
 from potgui.learn.typed.records import TypedModel
+from potgui.learn.typed.usual import full_quadratic
 from potgui.workspace import Workspace
 
 X = np.arange(1.0, 9)
@@ -174,3 +176,61 @@ def test_a_line_through_the_origin_has_the_textbook_slope():
         potgui.fit(STANDARDS, "y", terms=["1", "log(x)"]).through_origin()
     with pytest.raises(potgui.PotguiError, match="not zero at the origin"):
         forced.add("exp(x)")
+
+
+def test_a_combination_that_no_row_resembles_is_outside_and_is_no_optimum():
+    share = np.linspace(0, 1, 60)
+    frame = pd.DataFrame({"a": share, "b": 1 - share + noise(60, 0.02)})
+    frame["y"] = 3 * frame.a + 2 * frame.b + noise(60, 0.01, seed=5)
+    result = potgui.fit(frame, "y", terms=["1", "a", "b"])
+    new = pd.DataFrame({"a": [0.9, 0.9], "b": [0.1, 0.9]})
+    assert analysis.predict(result, new)["outside"].tolist() == [False, True]
+    best = analysis.optimise(result)
+    assert best.restrained and not best.outside and 2.9 < best.predicted < 3.2
+    beyond = analysis.optimise(result, bounds={"a": (0, 2)})
+    assert beyond.outside and beyond.predicted == pytest.approx(8, abs=0.4)
+
+
+def designed():
+    frame = pd.DataFrame(itertools.product([80, 85, 90], [170, 175, 180], [0, 1]), columns=[*"tTr"])
+    t, T = frame.t - 85, frame["T"] - 175
+    y = 84 + 0.2 * t + 0.1 * T - 0.05 * t**2 - 0.04 * T**2 + noise(18, 0.15)
+    return frame[["t", "T"]].assign(y=y)
+
+
+def test_an_added_product_is_centred_and_is_tested_only_until_the_next_search():
+    found = potgui.fit(designed(), "y")
+    added = found.add("t*T")
+    assert LABEL.write(added.model.terms[-1]) == "(t − 85)·(T − 175)"
+    before, after = analysis.constants(found), analysis.constants(added)
+    assert list(after["value"][:-1]) == pytest.approx(list(before["value"]))
+    assert after["p"].notna().tolist() == [False] * len(before) + [True]
+    assert analysis.constants(potgui.resume(added))["p"].isna().all()
+
+
+def test_the_full_quadratic_is_the_textbook_model():
+    problem = potgui.fit(designed(), "y", terms=["1", "t", "T"]).problem
+    table = analysis.constants(potgui.fit(designed(), "y", formula=full_quadratic(problem)))
+    assert list(table["value"]) == pytest.approx([84, 0.2, 0.1, 0, -0.05, -0.04], abs=0.15)
+    assert list(table["p"] < 0.001) == [True, True, True, False, True, True]
+
+
+def test_stability_after_a_prune_is_that_of_the_search_as_it_ran():
+    result = potgui.fit(table("1 + a + 2*b + 0.5*a*b", noise=0.05), "y", method="polynomial")
+    pruned = result.prune("a*b")
+    assert pruned.unedited.steering == result.steering
+    assert analysis.stability(pruned).items() <= analysis.stability(result).items()
+
+
+def test_the_best_polynomial_is_listed_beside_a_better_law():
+    result = potgui.fit(table("5*x/(2 + x)", 0, 4, noise=0.002), "y")
+    polynomials = [one.model for one in analysis.alternatives(result) if one.model.is_polynomial]
+    assert not result.model.is_polynomial and max(len(one.terms) for one in polynomials) >= 2
+    assert min(one.unexplained for one in polynomials) < 0.01
+
+
+@pytest.mark.parametrize(("header", "unit"), [("p (кПа)", "s/кПа"), ("p (furlongs)", "")])
+def test_a_unit_in_another_script_is_used_and_an_unknown_one_is_not_guessed(header, unit):
+    data = potgui.read_text(f"{header},y (s)\n1,2\n2,4\n3,6.1\n")
+    result = potgui.fit(data, "y", terms=[data.frame.columns[0]])
+    assert analysis.constants(result)["unit"].tolist() == [unit]

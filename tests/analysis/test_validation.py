@@ -25,9 +25,7 @@ def test_a_true_formula_has_the_noise_as_its_held_out_error():
     validation = analysis.cross_validate(result)
     assert validation.rmse == pytest.approx(0.05, rel=0.12) and not validation.optimistic
     assert set(analysis.stability(result).values()) == {1.0}
-    assert (
-        judged(result) == "It predicts held-out rows well. Its terms come back on resampled data."
-    )
+    assert judged(result) == "It predicts held-out rows well. Resampled data give the same terms."
 
 
 @pytest.mark.parametrize("method", ["polynomial", "joint"])

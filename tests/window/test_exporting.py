@@ -45,7 +45,7 @@ def previewed(user, panel):
 
 def click(user, button):
     user.bot.mouseClick(button, Qt.MouseButton.LeftButton)
-    user.wait()
+    user.bot.waitUntil(lambda: not button.parent().worker.job, timeout=30_000)
 
 
 def test_every_kind_has_a_preview_and_saves(user, panel, save_as, tmp_path):
@@ -184,3 +184,16 @@ def test_a_long_axis_title_is_shortened_on_screen_and_whole_in_print(user):
     plot.menu.actions()[0].trigger()
     picture = QApplication.clipboard().image()
     assert picture.height() > picture.width() and "…" in plot.up.labelText
+
+
+def test_a_report_outlasts_edits_and_closing_and_has_the_windows_verdict(user, panel, save_as):
+    user.select_term("constant")
+    user.press("Prune")
+    choose(user, panel, "report")
+    save_as(report := user.folder / "report.html")
+    panel.save.click()  # before the checks have finished
+    user.document.undo()
+    user.document.stop()
+    user.window.abandon()
+    text = report.read_text()
+    assert "Resampled data give the same terms." in text and "revised by the authors" in text

@@ -74,6 +74,18 @@ def test_edits_to_an_earlier_table_are_asked_about_too(user, answers):
     assert not next_start(user).notices
 
 
+def test_closing_asks_about_each_table_once_or_about_none(user, answers):
+    for name in "abc":
+        user.drop(user.file(FRAME, f"{name}.csv"))
+        user.document.edit_data(SetCell("a", 0, "7"))
+    answers += [Answer.Discard, Answer.Cancel]
+    assert not user.window.close() and not answers
+    answers += [Answer.Discard, Answer.Save, Answer.NoToAll]
+    user.window.close()
+    user.bot.waitUntil(user.window.isHidden)
+    assert not answers and (user.folder / "work.potgui").exists()
+
+
 def test_a_failed_save_keeps_the_window_and_the_work(user, answers):
     (user.folder / "work.potgui").write_text("somebody's")
     user.fitted(FRAME)

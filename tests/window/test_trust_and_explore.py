@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextLayout
 from PySide6.QtWidgets import QApplication
 from tables import noise, table, uniform
 
@@ -43,13 +44,13 @@ def test_the_verdict_and_stability_arrive_and_an_edit_makes_it_optimistic(user):
 def test_constants_show_intervals_and_units_and_copy_as_a_table(user):
     fitted(user, STANDARDS)
     page = user.page("Trust", "Constants")
-    name, value, error, interval, unit = page.constants.texts()[1][:5]
-    assert (name, unit) == ("b", "L/mg") and float(value) == pytest.approx(
+    name, term, value, error, interval, unit = page.constants.texts()[1][:6]
+    assert (name, term, unit) == ("b", "c", "L/mg") and float(value) == pytest.approx(
         0.04, abs=3 * float(error)
     )
     assert "lack of fit" in [row[0] for row in page.anova.texts()]
     user.press("Copy table")
-    assert f"b\t{value}\t{error}\t{interval}\tL/mg" in QApplication.clipboard().text()
+    assert f"b\tc\t{value}\t{error}\t{interval}\tL/mg" in QApplication.clipboard().text()
 
 
 def test_a_mistyped_value_is_marked_and_excluded_with_one_click(user):
@@ -118,7 +119,7 @@ def test_the_profiler_follows_the_mouse_and_typed_values(user):
     b, y = page.curves[1].line.getData()
     np.testing.assert_allclose(y, a * b)
     user.type(page.boxes[1], "9")
-    assert "outside the data's range" in page.value.text()
+    assert "outside the data" in page.value.text()
     chart = user.page("Explore", "Map")
     assert chart.image.image.max() == pytest.approx(9, rel=0.03) and len(chart.points.xData) == 200
 
@@ -138,9 +139,16 @@ def test_from_a_calibration_curve_to_an_unknown(user):
     fitted(user, STANDARDS)
     page = user.page("Explore", "Calibrate")
     user.type(page.readings, "0,45; 0,45")
+    (alone,) = analysis.solve(user.document.result, 0.45)
+    assert [row[:2] for row in page.sheet.texts()] == [["0.45", f"{alone.value:.3f}"]] * 2
+    user.press("of one sample")
     (one,) = analysis.solve(user.document.result, [0.45, 0.45])
     answer = f"c = {one.value:.3f} mg/L, 95% interval {one.low:.3f} to {one.high:.3f}"
-    assert page.answer.text() == f"For one sample, with the mean of 2 readings:\n{answer}"
+    assert page.answer.text() == answer
+    user.press("Copy answer")
+    assert QApplication.clipboard().text() == f"A reads 0.45 and 0.45\n{answer}"
+    user.type(page.readings, "0.40 0.45 0.50")
+    assert "scatter more than the data did" in page.answer.text()
     user.type(page.readings, "50")
     assert page.answer.text().startswith("No value of c")
     user.type(page.readings, "much")
@@ -206,3 +214,66 @@ def test_a_mark_that_a_log_axis_cannot_show_does_no_harm(qtbot):
     assert not chart.grab().isNull() and not len(rings.scatter.getData()[0])
     chart.switches[0].click()
     assert rings.scatter.getData()[0] == [-1]
+
+
+def test_values_are_typed_down_a_column_without_losing_the_keyboard(user):
+    fitted(user, table("2*x", 0, 10))
+    page = user.page("Explore", "Predict")
+    user.click_item(page.sheet, page.sheet.model().index(0, 0))
+    for digit in "123":
+        for key in (digit, Qt.Key.Key_Return):
+            user.bot.keyClick(QApplication.focusWidget(), key)
+            QApplication.processEvents()
+    assert [row[:2] for row in page.sheet.texts()] == [["1", "2"], ["2", "4"], ["3", "6"], ["", ""]]
+    assert page.sheet.hasFocus()
+
+
+def test_tab_goes_from_a_pages_button_into_the_page(user):
+    fitted(user, STANDARDS)
+    page = user.page("Explore", "Calibrate")
+    user.button("Calibrate").setFocus()
+    for stop in (page.unknown, page.readings):
+        user.bot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        assert stop.hasFocus()
+    user.bot.keyClick(page.readings, Qt.Key.Key_5, Qt.KeyboardModifier.ControlModifier)
+    assert user.window.area.data_tab.isVisible()
+
+
+def test_several_terms_are_pruned_in_one_step(user):
+    fitted(user, table("1 + a + b + c"))
+    tree = user.window.area.terms.tree
+    for place in (1, 3):
+        tree.topLevelItem(place).setSelected(True)
+    user.press("Prune")
+    assert user.terms == ["constant", "b", "Pruned (2)"]
+    user.press("Undo")
+    assert user.terms == ["constant", "a", "b", "c"]
+
+
+def test_a_lone_value_that_a_formula_bends_to_is_named(user):
+    x = np.r_[1, np.linspace(20, 40, 30)]
+    user.open(pd.DataFrame({"x": x, "y": np.r_[0, 20 + noise(30, 0.01)]}))
+    user.document.fit_typed(TypedModel("a/(1 + exp(50 - 5*x))"))
+    user.bot.waitUntil(lambda: "bends to row 1 alone" in user.notices)
+    user.press("Exclude 1 row")
+    assert user.document.data.excluded == {0}
+
+
+def test_long_names_can_be_shortened(user):
+    start = "Temperature of the jacket at the"
+    names = {"a": f"{start} inlet port", "b": f"{start} outlet port", "y": "Rate of " + "x" * 40}
+    fitted(user, table("2*a*b").rename(columns=names))
+    user.press("Shorten them")
+    user.press("Fit")
+    assert user.formula == "Rate = 2·Temperature inlet·Temperature outlet"
+
+
+def test_an_arabic_name_keeps_the_numbers_around_it_in_order(user):
+    fitted(user, table("1.5*a + 2.5*b").rename(columns={"a": "سرعة"}))
+    sheet = user.page("Trust", "Earlier fits").list
+    layout = QTextLayout(text := sheet.model().index(0, 0).data())
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    places = [line.cursorToX(text.index(part) + 1)[0] for part in ("1.5", "سرعة", "2.5")]
+    assert places == sorted(places)

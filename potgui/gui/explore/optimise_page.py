@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 
 from potgui.analysis.findings import Findings
 from potgui.analysis.optimum import Optimum, optimise
 from potgui.analysis.prediction import Predictor
 from potgui.errors import PotguiError
+from potgui.formula.digits import significant
 from potgui.gui.document import Document
 from potgui.gui.explore import point
 from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet, number_for
 from potgui.gui.widgets import STRETCH, Field, Label, button, column, described, row
+from potgui.learn.problem import Problem
 from potgui.wording import shortened, with_unit
 
 HEADINGS = {
@@ -41,8 +44,10 @@ class OptimisePage(Page):
         self.best: Optimum | None = None
         self._typed: dict[tuple[str, int], str] = {}
         self._predictor: Predictor | None = None
-        find = button("Find settings", "Search within the bounds below.", self._find)
-        copy = button("Copy table", "Copy the settings for a spreadsheet.", self.sheet.copy)
+        find = button(
+            "Find settings", "Search within the bounds below. Curves and Map follow.", self._find
+        )
+        copy = button("Copy table", "Copy the settings and their outcome.", self._copy)
         self.wanted.returnPressed.connect(self._find)
         for signal in (self.goal.activated, self.wanted.textEdited):
             signal.connect(self._forget)
@@ -71,7 +76,11 @@ class OptimisePage(Page):
         value, intervals = point.prediction_texts(predictor, best.settings) if best else ("", "")
         missed = best and not best.reached
         self.answer.say("No settings within the bounds give that. Nearest: " * bool(missed) + value)
-        self.intervals.say(intervals and f"{intervals}.\nCurves and Map now show these settings.")
+        remarks = [f"{intervals}.", *_caveats(best, problem)] if best else []
+        self.intervals.say("\n".join(remarks))
+
+    def _copy(self) -> None:
+        self.sheet.copy(self.answer.text(), *self.intervals.text().splitlines())
 
     def _edited(self, place: int, column: int, text: str) -> None:
         assert self._predictor
@@ -106,6 +115,15 @@ class OptimisePage(Page):
         self.best = best
         self.document.move_point(best.settings)
         self.refresh()
+
+
+def _caveats(best: Optimum, problem: Problem) -> Iterator[str]:
+    if best.restrained:
+        yield "Kept to combinations like those in the data: further out, the formula is untested."
+    low, high = problem.y.min(), problem.y.max()
+    if best.prediction[0] > high or best.prediction[1] < low:
+        measured = f"{significant(low, 4)} to {significant(high, 4)}"
+        yield f"All measured values lie from {measured}, so confirm this with a run."
 
 
 def _bound(name: str, text: str | None) -> float | None:

@@ -14,7 +14,7 @@ from potgui.gui.sheet import number_for
 from potgui.wording import shortened
 
 NO_INPUT = "The formula is a constant: it has no input to vary."
-OUTSIDE = "outside the data's range"
+OUTSIDE = "outside the data"
 
 
 def settings_at(point: Mapping[str, Setting], predictor: Predictor) -> dict[str, Setting]:

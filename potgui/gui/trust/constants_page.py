@@ -20,8 +20,8 @@ CONSTANTS = {
     "Std error": "How far the value would scatter if you repeated the experiment.",
     "95% interval": "The true value lies here 19 times in 20, if the formula's form is right.",
     "Unit": "Worked out from the units of the columns.",
-    "t": "The value in standard errors. Only for terms that you typed: a search inflates it.",
-    "p": "How often a true zero would give so large a t. Only for terms that you typed.",
+    "t": "The value in standard errors. Only for terms typed since the last search.",
+    "p": "How often a true zero would give so large a t. A search would make it too small.",
     "Stability": "How often the search finds this term again on resampled rows.",
 }
 ANOVA = {
@@ -68,8 +68,11 @@ class ConstantsPage(Page):
         # A long formula is easier to read a term at a time.
         is_long = len(result.model.terms) > MOST_LETTERED and not result.typed
         self.form.setVisible(not is_long)
-        headings = {title: tip for title, tip in CONSTANTS.items() if is_long or title != "Term"}
-        self.constants.show_filled(headings, constant_texts(findings), words=range(1 + is_long))
+        has_terms = is_long or result.model.is_polynomial
+        headings = {title: tip for title, tip in CONSTANTS.items() if has_terms or title != "Term"}
+        self.constants.show_filled(
+            headings, constant_texts(findings), words=range(1 + (has_terms and not result.typed))
+        )
         self.facts.setText(
             f"R² {result.r_squared_text} · adjusted R² "
             f"{r_squared_text(statistics.adjusted_r_squared)} · RMSE {result.rmse_text} · "

@@ -32,7 +32,7 @@ class Effects:
         varying = (node for node in task.inputs if np.ptp(problem.values(node)) > 0)
         self.inputs = [node for node in varying if node not in problem.baselines]
         self.values = [problem.values(node) for node in self.inputs]
-        self.centres = [_centre(values) for values in self.values]
+        self.centres = [design_centre(values) for values in self.values]
         effects = self._offered(task)
 
         self.given, scales = weighted_columns(problem, given)
@@ -90,7 +90,7 @@ def _deviation(values: np.ndarray) -> float:
     return float(np.std(values / np.ptp(values)) * np.ptp(values))
 
 
-def _centre(values: np.ndarray) -> float:
+def design_centre(values: np.ndarray) -> float:
     """A design's centre point, or else a round number near the mean."""
     mean, reach = float(values.mean()), _deviation(values) / 2
     settings, counts = np.unique(values, return_counts=True)

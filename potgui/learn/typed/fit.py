@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import product
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from potgui.learn.typed.point import Form, Point
 from potgui.learn.typed.records import Constant, TypedFit, TypedModel
 from potgui.learn.typed.solving import solve
 from potgui.learn.weighting import reweighted, sizes
+from potgui.wording import listed
 
 MOST_CONSTANTS = 40
 FLAT = 1e-11  # a direction along which the fit changes this little, relatively, is not settled
@@ -102,6 +104,13 @@ def _check_spelling(names: list[str], problem: Problem) -> None:
             raise PotguiError(
                 f"The formula has no column. By “{name}”, did you mean “{columns[near]}”?"
             )
+    inputs = [name for name in columns.values() if name != problem.target]
+    for name, column in product(names, inputs):
+        if name.endswith(column) and len(name) > len(column):
+            meant = f"{name.removesuffix(column)}*{column}"
+            raise PotguiError(f"The formula has no column. By “{name}”, did you mean {meant}?")
+    if len(names) > 1:
+        raise PotguiError(f"The formula has no column. Use one of {listed(inputs)}.")
 
 
 def _values(point: Point) -> dict[str, float]:

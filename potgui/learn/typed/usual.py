@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from itertools import combinations, count, starmap
 
+import numpy as np
+
+from potgui.errors import PotguiError
+from potgui.formula.algebra import shifted
 from potgui.formula.parser import parse
 from potgui.formula.printing import TEXT
 from potgui.formula.rewriting import substituted
-from potgui.formula.tree import Column, Expr, Number, add, column_names, walk
+from potgui.formula.tree import ONE, Column, Expr, Number, add, column_names, multiply, walk
+from potgui.learn.problem import Problem
+from potgui.learn.surface.effects import design_centre
+from potgui.learn.tameness import is_graded
 
 USUAL = {
     "Line": "a + b*x",
@@ -17,6 +25,8 @@ USUAL = {
     "Arrhenius": "A*exp(-Ea/(8.314462618*x))",
     "Gaussian peak": "height*exp(-(x - centre)^2/(2*width^2)) + baseline",
 }
+QUADRATIC = "Full quadratic in all inputs"
+MOST_FACTORS = 7  # they need 36 constants
 ICE_POINT = Number(273.15)
 _CELSIUS = {"°c", "ºc", "℃", "degc", "deg c", "celsius", "oc"}
 
@@ -32,6 +42,19 @@ def usual_model(title: str, column: str, taken: Collection[str], units: Mapping[
         names.setdefault(name, Column(free))
     formula = substituted(formula, names)
     return TEXT.write(in_kelvin(formula, units) if title == "Arrhenius" else formula)
+
+
+def full_quadratic(problem: Problem) -> str:
+    """The textbook model of a designed experiment: all slopes, interactions and curvatures."""
+    columns = {n: problem.values(n) for n in problem.inputs if isinstance(n, Column)}
+    centred = {shifted(n, design_centre(x)): x for n, x in columns.items() if np.ptp(x)}
+    if len(centred) > MOST_FACTORS:
+        raise PotguiError(f"A full quadratic can have {MOST_FACTORS} inputs. Untick some.")
+    levels = [level for level in problem.levels if level not in problem.baselines]
+    squares = [multiply(one, one) for one, values in centred.items() if is_graded(values)]
+    terms = [ONE, *levels, *centred, *starmap(multiply, combinations(centred, 2)), *squares]
+    names = (name for number in count() if (name := f"b{number}") not in problem.table.frame)
+    return TEXT.write(add(*(multiply(Column(next(names)), term) for term in terms)))
 
 
 def in_celsius(formula: Expr, units: Mapping[str, str]) -> list[str]:
