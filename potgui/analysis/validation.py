@@ -30,6 +30,7 @@ Count = Callable[[int, int], object]  # gets the folds that are done, and all
 FOLDS = 5
 ROUNDS = 2  # of folds, dealt anew; one is enough from:
 MANY_ROWS = 5000
+ONE_BY_ONE = 20  # with so few settings, a design cannot spare a fifth and still settle a given form
 MOST_GROUP_FOLDS = 10
 LIGHT_CELLS = 5_000_000  # a larger table is not copied to other processes
 SCARCE = 4  # rows for each constant
@@ -110,7 +111,7 @@ def validations(
     models: list[Model] = []
     squares: list[float] = []
     undefined = np.zeros(len(problem), bool)
-    rounds = _rounds(problem, hold_out)
+    rounds = _rounds(problem, hold_out, is_refit=not _is_found(result))
     masks = [folds == fold for folds in rounds for fold in range(folds.max() + 1)]
     is_light = problem.table.frame.size <= LIGHT_CELLS
     found = shared_out(partial(_repeated, result), masks, checkpoint, is_light)
@@ -169,7 +170,7 @@ def _constant(problem: Problem) -> Model:
     return Model((Feature(ONE, float(problem.y[0]), 0.0, 0.0, 12),), unexplained=0.0, rmse=0.0)
 
 
-def _rounds(problem: Problem, hold_out: HoldOut) -> list[np.ndarray]:
+def _rounds(problem: Problem, hold_out: HoldOut, is_refit: bool) -> list[np.ndarray]:
     """For each round, the fold of each row, or -1 if it is never held out."""
     if hold_out.last is not None:
         if hold_out.by or not 0 < hold_out.last < 1:
@@ -183,8 +184,9 @@ def _rounds(problem: Problem, hold_out: HoldOut) -> list[np.ndarray]:
         groups = replicate_groups(problem)
         if groups.max() < 2 or len(problem.levels) == len(problem.inputs):
             groups = np.arange(len(problem))  # a level that was never seen cannot be predicted
-        count = ROUNDS if groups.max() >= FOLDS and len(problem) < MANY_ROWS else 1
-        rounds = [_dealt(groups, FOLDS, seed) for seed in range(count)]
+        folds = ONE_BY_ONE if is_refit and groups.max() < ONE_BY_ONE else FOLDS
+        count = ROUNDS if groups.max() >= folds and len(problem) < MANY_ROWS else 1
+        rounds = [_dealt(groups, folds, seed) for seed in range(count)]
     largest = max(np.bincount(folds[folds >= 0]).max() for folds in rounds)
     if len(problem) - largest < FEWEST_ROWS:
         raise PotguiError(f"Too few rows would be left after holding out {hold_out}.")

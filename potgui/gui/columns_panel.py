@@ -69,9 +69,6 @@ class ColumnsPanel(Panel):
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        self.list.header().resizeSection(
-            ROLE, self.fontMetrics().horizontalAdvance("category ▾") + 12
-        )
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(
             lambda at: self._offer_roles(self.list.viewport().mapToGlobal(at))
@@ -124,6 +121,8 @@ class ColumnsPanel(Panel):
             for place in (NAME, ROLE):
                 item.setToolTip(place, tooltip(f"{label}\n{reason}"))
         self.list.blockSignals(False)
+        widths = map(self.fontMetrics().horizontalAdvance, {i.text(ROLE) for i in self._items()})
+        self.list.header().resizeSection(ROLE, max(widths, default=40) + 12)
         self.filter.setVisible(len(names) >= FILTER_FROM)
         self._apply_filter()
 

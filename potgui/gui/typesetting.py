@@ -17,6 +17,7 @@ from potgui.formula.tree import (
 FIRST_UPRIGHT = "\u0530"  # after Latin, Greek and Cyrillic, fonts seldom have italics
 FAMILIES = ["Cambria", "STIX Two Text", "Noto Serif", "Liberation Serif", "DejaVu Serif", "serif"]
 SCRIPT = 0.7
+MOST_INDENT = 12  # in the type's size; the middle of a very long fraction is out of sight
 SPACES = {"·": 0.06, "×": 0.0, "/": 0.0}  # on either side of a sign, as a share of the type's size
 USUAL_SPACE = 0.25
 
@@ -131,8 +132,9 @@ class Typesetter(Layout[Box]):
         up, down = axis + air + top.descent, air + bottom.ascent - axis
 
         def draw(painter: QPainter, x: float, y: float) -> None:
-            top.draw(painter, x + (width - top.width) / 2, y - up)
-            bottom.draw(painter, x + (width - bottom.width) / 2, y + down)
+            for part, level in ((top, y - up), (bottom, y + down)):
+                indent = min((width - part.width) / 2, MOST_INDENT * self.size)
+                part.draw(painter, x + indent, level)
             self._stroke(painter, [(x + air / 2, y - axis), (x + width - air / 2, y - axis)])
 
         return Box(width, up + top.ascent, down + bottom.descent, draw)

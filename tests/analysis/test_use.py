@@ -215,6 +215,17 @@ def test_the_full_quadratic_is_the_textbook_model():
     assert list(table["p"] < 0.001) == [True, True, True, False, True, True]
 
 
+def test_a_composite_design_in_blocks_can_check_its_own_quadratic():
+    corners = list(itertools.product([-1, 1], repeat=2))
+    star = [(-1.4, 0), (1.4, 0), (0, -1.4), (0, 1.4)]
+    frame = pd.DataFrame([*corners, *[(0, 0)] * 6, *star], columns=["p", "q"])
+    frame["block"] = np.repeat([0, 1], 7)
+    frame["y"] = frame.p - frame.p**2 - frame.q**2 + 2 * frame.block + noise(14, 0.05)
+    formula = full_quadratic(potgui.fit(frame, "y", terms=["p", "q", "block"]).problem)
+    result = potgui.fit(frame, "y", formula=formula)
+    assert len(result.coefficients) == 7 and analysis.cross_validate(result).r_squared > 0.95
+
+
 def test_stability_after_a_prune_is_that_of_the_search_as_it_ran():
     result = potgui.fit(table("1 + a + 2*b + 0.5*a*b", noise=0.05), "y", method="polynomial")
     pruned = result.prune("a*b")

@@ -16,7 +16,7 @@ from potgui.gui.explore import point
 from potgui.gui.explore.curve import PointingView
 from potgui.gui.pages import Choice, Page
 from potgui.gui.widgets import STRETCH, Caption, Label, column, row
-from potgui.wording import with_unit
+from potgui.wording import shortened
 
 PIXELS = 260
 BANDS = 12  # about
@@ -65,7 +65,7 @@ class MapPage(Page):
         self._show_bands(np.where(np.isfinite(values), values, np.nan).reshape(PIXELS, PIXELS))
         self.image.setRect(QRectF(QPointF(ends[X][0], ends[Y][0]), QPointF(ends[X][1], ends[Y][1])))
         plot.setAccessibleDescription(f"{problem.target} over {x.name} and {y.name}")
-        label = html.escape(with_unit(plot.shortened(problem.target, 200), problem.target_unit))
+        label = html.escape(shortened(problem.title(problem.target)))
         self.scale.axis.setTextPen(theme.ink(0.8))
         self.scale.axis.setLabel(label)
         dots = {"symbolPen": "k", "symbolBrush": "w", "symbolSize": 7 if len(rows) < 200 else 4}

@@ -29,7 +29,7 @@ from potgui.wording import counted
 MOST_INPUTS_FIRST = 3
 INTERVALS = [
     ("95% interval", "The confidence interval: where the true value lies."),
-    ("One new\nmeasurement", "The prediction interval: where 19 new measurements in 20 fall."),
+    ("New measurement", "The prediction interval: where 19 new measurements in 20 fall."),
 ]
 
 
@@ -87,7 +87,7 @@ class PredictPage(Page):
             return self._arranged(cells, _prediction_texts(self.predictions.iloc[place]))
 
         names = [*predictor.inputs, problem.target]
-        headings = [(f"{name}\n{problem.units.get(name, '')}".strip(), "") for name in names]
+        headings = [(problem.title(name), "") for name in names]
         headings = self._arranged(headings[:-1], [headings[-1], *INTERVALS])
         self.sheet.show_lazily(headings, len(frame) + 1, texts, self._by_column, words=())
 

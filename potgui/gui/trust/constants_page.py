@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QHeaderView
+
 from potgui.analysis.findings import Findings
 from potgui.analysis.form import lettered, named_formula
 from potgui.analysis.texts import anova_texts, constant_texts, scatter_text
@@ -72,6 +74,10 @@ class ConstantsPage(Page):
         headings = {title: tip for title, tip in CONSTANTS.items() if has_terms or title != "Term"}
         self.constants.show_filled(
             headings, constant_texts(findings), words=range(1 + (has_terms and not result.typed))
+        )
+        Mode = QHeaderView.ResizeMode
+        self.constants.horizontalHeader().setSectionResizeMode(
+            1, Mode.Stretch if is_long else Mode.Interactive
         )
         self.facts.setText(
             f"R² {result.r_squared_text} · adjusted R² "

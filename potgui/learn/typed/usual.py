@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from itertools import combinations, count, starmap
 
@@ -12,7 +13,7 @@ from potgui.formula.algebra import shifted
 from potgui.formula.parser import parse
 from potgui.formula.printing import TEXT
 from potgui.formula.rewriting import substituted
-from potgui.formula.tree import ONE, Column, Expr, Number, add, column_names, multiply, walk
+from potgui.formula.tree import ONE, Column, Expr, Level, Number, add, column_names, multiply, walk
 from potgui.learn.problem import Problem
 from potgui.learn.surface.effects import design_centre
 from potgui.learn.tameness import is_graded
@@ -28,6 +29,7 @@ USUAL = {
 QUADRATIC = "Full quadratic in all inputs"
 MOST_FACTORS = 7  # they need 36 constants
 ICE_POINT = Number(273.15)
+_BLOCK = re.compile(r"(?i)(block|batch|lot|day)(?![a-z])")  # which shifts the surface, and no more
 _CELSIUS = {"°c", "ºc", "℃", "degc", "deg c", "celsius", "oc"}
 
 
@@ -46,13 +48,14 @@ def usual_model(title: str, column: str, taken: Collection[str], units: Mapping[
 
 def full_quadratic(problem: Problem) -> str:
     """The textbook model of a designed experiment: all slopes, interactions and curvatures."""
-    columns = {n: problem.values(n) for n in problem.inputs if isinstance(n, Column)}
+    blocks = [n for n in problem.inputs if isinstance(n, Level) or _BLOCK.match(n.name)]
+    columns = {n: problem.values(n) for n in problem.inputs if n not in blocks}
     centred = {shifted(n, design_centre(x)): x for n, x in columns.items() if np.ptp(x)}
     if len(centred) > MOST_FACTORS:
         raise PotguiError(f"A full quadratic can have {MOST_FACTORS} inputs. Untick some.")
-    levels = [level for level in problem.levels if level not in problem.baselines]
+    offsets = [block for block in blocks if block not in problem.baselines]
     squares = [multiply(one, one) for one, values in centred.items() if is_graded(values)]
-    terms = [ONE, *levels, *centred, *starmap(multiply, combinations(centred, 2)), *squares]
+    terms = [ONE, *offsets, *centred, *starmap(multiply, combinations(centred, 2)), *squares]
     names = (name for number in count() if (name := f"b{number}") not in problem.table.frame)
     return TEXT.write(add(*(multiply(Column(next(names)), term) for term in terms)))
 
