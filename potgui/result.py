@@ -206,10 +206,12 @@ class Result:
         return self._refitted([*self.model.terms, *cut.remains], steering)
 
     def restore(self, term: str | Expr) -> Result:
-        """Lift the ban on a pruned term, and put back what left with it."""
+        """Lift the ban on a pruned term, and put back what left with it; or a spent term."""
         key = signature(term := self._term(term))
         cuts = [ban for ban in self.steering.pruned if isinstance(ban, Cut)]
         lifted = [cut for cut in cuts if key in (signature(cut.term), signature(cut.part))]
+        if not lifted and (spent := [t for t in self.model.spent if signature(t) == key]):
+            return self._with_term(spent[0], [*self.model.terms, spent[0]], self.steering)
         if not lifted:
             raise PotguiError(f"{LABEL.write(term)} has not been pruned.")
         steering = replace(self.steering, pruned=tuple(cut for cut in cuts if cut not in lifted))
@@ -232,10 +234,7 @@ class Result:
         term = next((other for other in self.model.terms if signature(other) == key), term)
         pinned = (*self.unpin(term).steering.pinned, term)
         steering = replace(self.steering, pinned=pinned, pruned=others)
-        result = self._refitted(self.model.terms, steering)
-        if key not in map(signature, result.model.terms):
-            raise collinear_error(term)
-        return result
+        return self._with_term(term, self.model.terms, steering)
 
     def add(self, term: str | Expr) -> Result:
         """Put a typed term in. It is pinned, so that the next search keeps it."""
@@ -267,6 +266,13 @@ class Result:
             return term
         known = [*self.model.terms, *(ban.term for ban in self.steering.pruned)]
         return matching(without_coefficient(self.problem.parse(term)), known)
+
+    def _with_term(self, term: Expr, terms: Sequence[Expr], steering: Steering) -> Result:
+        """Refitted, unless the new term then adds nothing."""
+        result = self._refitted(terms, steering)
+        if signature(term) not in map(signature, result.model.terms):
+            raise collinear_error(term)
+        return result
 
     def _refitted(self, terms: Sequence[Expr], steering: Steering) -> Result:
         terms = steering.applied_to(list(dict.fromkeys(terms)))

@@ -159,3 +159,10 @@ def test_an_expansion_can_be_exact_pruned_and_continued():
 def test_what_cannot_run_is_said_first(settings, cause):
     with pytest.raises(potgui.PotguiError, match=cause):
         potgui.fit(paper_table(), **settings)
+
+
+def test_an_automatically_pruned_feature_can_be_restored():
+    result = potgui.fit(table("a*b*c", noise=0.05), "y", method="potentials", auto_prune=True)
+    restored = result.restore(feature := result.model.spent[-1])
+    assert restored.model.terms == [*result.model.terms, feature]
+    assert feature not in restored.model.spent and restored.rmse <= result.rmse

@@ -106,7 +106,7 @@ class SettingsPanel(Panel):
         self.auto_prune = described(
             QCheckBox("Prune automatically"),
             "Drop the features that have stopped helping. They stay in the tree under Spent, and "
-            "Pin brings one back.",
+            "Restore brings one back.",
         )
         self.auto_prune.clicked.connect(lambda is_on: self._set("auto_prune", is_on))
         self.errors = self._combo(

@@ -41,7 +41,7 @@ class TermsPanel(Panel):
         )
         self.restore = self._action(
             "Restore",
-            "Let the selected pruned term back in, and refit.",
+            "Let the selected pruned or spent term back in, and refit.",
             "R",
             "restoring",
             Result.restore,
@@ -135,13 +135,14 @@ class TermsPanel(Panel):
 
     def _update_actions(self) -> None:
         result, term = self.document.result, self.tree.term
-        allowed = pinned = banned = False
+        allowed = pinned = is_out = False
         if result and term is not None:
             allowed, pinned = result.steering.allows(term), result.steering.is_pinned(term)
-            banned = any(signature(ban.term) == signature(term) for ban in result.steering.pruned)
+            is_out = any(signature(ban.term) == signature(term) for ban in result.steering.pruned)
+            is_out |= term in result.model.spent
         self.prune.setEnabled(allowed)
         self.prune_all.setEnabled(allowed and term != ONE)
-        self.restore.setEnabled(banned)
+        self.restore.setEnabled(is_out)
         self.pin.setEnabled(allowed and not pinned)
         self.unpin.setEnabled(pinned)
         for action, shown in ((self.pin, not pinned), (self.unpin, pinned)):
