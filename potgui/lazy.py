@@ -1,4 +1,7 @@
-"""pandas and scipy, imported at their first use, so that the window need not wait for them."""
+"""pandas and scipy, imported at their first use, so that the window need not wait for them.
+
+Python 3.15 looks up the type of a dataclass's field, so there `pd.DataFrame` would be such a use.
+"""
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from potgui.analysis.choices import Alternative, alternatives
 from potgui.analysis.groups import grouping_columns
@@ -14,9 +15,11 @@ from potgui.analysis.validation import AT_RANDOM, Count, HoldOut, Validation, va
 from potgui.analysis.verdict import verdict
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr
-from potgui.lazy import pd
 from potgui.parallel import Checkpoint
 from potgui.result import Result
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Finished = dict[HoldOut, Validation]
 
@@ -28,8 +31,8 @@ class Findings:
     result: Result
     predictor: Predictor
     statistics: Statistics
-    constants: pd.DataFrame
-    rows: pd.DataFrame
+    constants: DataFrame
+    rows: DataFrame
     lone: Lone | None
     copies: list[Copy]
     groupings: list[str]  # the columns that could name groups

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from potgui.learn.linearised import Linearised
 from potgui.learn.problem import Problem
 from potgui.result import Result
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 @dataclass(frozen=True, eq=False)
 class Statistics:
@@ -25,7 +29,7 @@ class Statistics:
     rmse: float
     deviation: float  # of one measurement, in the target's units; a share of it if relative
     freedom: int
-    anova: pd.DataFrame  # by source: freedom, sum_of_squares, mean_square, F, p
+    anova: DataFrame  # by source: freedom, sum_of_squares, mean_square, F, p
 
     @property
     def lack_of_fit(self) -> float:

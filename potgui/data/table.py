@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
 from potgui.lazy import pd
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}
 DECIMALS = {".": "decimal point", ",": "decimal comma"}
@@ -87,7 +91,7 @@ class Reading:
 class Table:
     """Column names are distinct strings. The frame is never changed in place."""
 
-    frame: pd.DataFrame
+    frame: DataFrame
     units: dict[str, str] = field(default_factory=dict)
     name: str = ""
     unnamed: frozenset[str] = frozenset()  # columns whose name was made up

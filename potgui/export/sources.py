@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from potgui.data.values import source_names
 from potgui.formula.tree import Expr, column_names
-from potgui.lazy import pd
 from potgui.learn.problem import Problem
+
+if TYPE_CHECKING:
+    from pandas import Timestamp
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Input:
     unit: str | None
     levels: tuple[str | float, ...] = ()
     span: tuple[float, float] | None = None
-    origin: pd.Timestamp | None = None  # a date counts seconds from it
+    origin: Timestamp | None = None  # a date counts seconds from it
 
     @property
     def is_text(self) -> bool:

@@ -62,7 +62,7 @@ _NOT_FINITE = ("nan", "inf", "-inf")
 @cache
 def layout(kind: type) -> dict[str, Any]:
     """The saved fields of a record, with their types."""
-    hints = get_type_hints(kind, localns={"pd": pd})
+    hints = get_type_hints(kind, localns={"DataFrame": pd.DataFrame})
     return {f.name: hints[f.name] for f in fields(kind) if f.metadata.get("saved", True)}
 
 
