@@ -190,3 +190,11 @@ def test_a_fit_keeps_the_roles_of_a_dataset_unless_it_names_others():
     for target in (None, "y"):
         assert potgui.fit(data, target, method="polynomial").problem.roles == data.roles
     assert list(potgui.fit(data, "a", method="polynomial").problem.columns) == [*"bwy"]
+
+
+def test_answering_a_question_about_the_file_keeps_the_edits(tmp_path):
+    (path := tmp_path / "days.csv").write_text("day,y\n01/02/2024,1\n03/01/2024,2\n02/02/2024,4\n")
+    data = Dataset.of(potgui.read_table(path, date_order="dmy")).edited(Exclude(frozenset({1})))
+    fresh, dropped = data.reloaded(date_order="mdy")
+    assert (fresh.excluded, dropped) == ({1}, [])
+    assert not data.reloaded(first_row=3)[0].excluded

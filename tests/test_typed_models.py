@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -152,12 +153,6 @@ def test_e_to_a_power_is_the_exponential():
     assert result.coefficients[["term", "value"]].to_numpy().tolist() == [["q", 3], ["k", 0.5]]
 
 
-@pytest.mark.parametrize(("formula", "advice"), [("q*exp(-kx)", r"k\*x"), ("q*r", "Use one of x")])
-def test_a_formula_of_constants_alone_is_refused(formula, advice):
-    with pytest.raises(PotguiError, match=advice):
-        potgui.fit(table("3*x"), formula=formula)
-
-
 def test_a_name_is_typed_as_it_is_shown_unless_it_reads_as_a_formula():
     names = ["flow rate", "2θ", "<b>", "T", "1/T", "yield %"]
     for typed, meant in {
@@ -168,3 +163,23 @@ def test_a_name_is_typed_as_it_is_shown_unless_it_reads_as_a_formula():
         "overflow rate": "overflow*rate",
     }.items():
         assert parse(typed, names, constants=True) == parse(meant, names, constants=True)
+
+
+@pytest.mark.parametrize(
+    ("formula", "advice"),
+    [
+        ("q*exp(-kx)", "mean k*x?"),
+        ("q*(1 - e^-kx)", "mean (k*x)?"),
+        ("a + b*x + cx²", "mean c*x?"),
+        ("q*Keq*x/(1 + Keqx)", "mean Keq*x?"),
+        ("q*r", "Use one of x"),
+    ],
+)
+def test_a_column_that_is_joined_to_a_constant_or_missing_is_pointed_out(formula, advice):
+    with pytest.raises(PotguiError, match=re.escape(advice)):
+        potgui.fit(table("3*x"), formula=formula)
+
+
+@pytest.mark.parametrize("formula", ["Vmax*x/(Km + x)", "Vmax[x]/(K_x + [x])", "bx*x/(2 + x)"])
+def test_names_that_only_look_joined_are_constants(formula):
+    assert potgui.fit(table("3*x/(2 + x)", 0, 9), formula=formula).coefficients["value"][0] == 3

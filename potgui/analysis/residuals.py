@@ -20,8 +20,8 @@ from potgui.result import Result
 INFLUENTIAL = 0.8  # Cook's distance; without such a row, the constants move by about their errors
 NEAR_COPY = 0.998  # correlation
 COPY_ROWS = 2000  # are enough to see a copy
-LONE = 4  # times the range of all other values
-FEWEST_LONE_ROWS = 10
+LONE = {50: 1, 10: 4}  # from so many rows, a value is lone at so many ranges from the others
+TAIL = 4  # times the median
 FEWEST_COPY_ROWS = 6  # with fewer, chance makes copies
 
 
@@ -55,7 +55,7 @@ class Lone:
     def __str__(self) -> str:
         value, low, high = (significant(x, 4) for x in (self.value, *self.others))
         return (
-            f"The formula bends to row {self.row + 1} alone: the target is {value} there, and "
+            f"The formula rests on row {self.row + 1} alone: the target is {value} there, and "
             f"{low} to {high} in all other rows. Check that it is a measurement."
         )
 
@@ -90,9 +90,10 @@ def lone_value(problem: Problem, outliers: Collection[int]) -> Lone | None:
     place = int(np.abs(y - np.median(y)).argmax())
     others = np.delete(y, place)
     sizes = np.abs(others)
-    is_far = np.abs(others - y[place]).min() > LONE * np.ptp(others) > 0
-    is_tail = sizes.max() > LONE * np.median(sizes)
-    if len(y) < FEWEST_LONE_ROWS or not is_far or is_tail or problem.rows[place] in outliers:
+    ranges = next((far for rows, far in LONE.items() if len(y) >= rows), np.inf)
+    is_far = np.ptp(others) and np.abs(others - y[place]).min() > ranges * np.ptp(others)
+    is_tail = sizes.max() > TAIL * np.median(sizes)
+    if not is_far or is_tail or problem.rows[place] in outliers:
         return None
     return Lone(int(problem.rows[place]), float(y[place]), (others.min(), others.max()))
 

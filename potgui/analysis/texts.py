@@ -8,6 +8,9 @@ from collections.abc import Iterable
 from potgui.analysis.findings import Findings
 from potgui.formula.digits import error_text, p_value_text, significant, to_uncertainty
 from potgui.formula.printing import LABEL
+from potgui.wording import shortened
+
+LONGEST_TERM = 48  # characters; a long law would be repeated beside each of its constants
 
 Columns = dict[str, list[str]]  # by heading
 
@@ -22,7 +25,7 @@ def constant_texts(findings: Findings) -> Columns:
     shares = {LABEL.write(term): f"{share:.0%}" for term, share in findings.stability.items()}
     return {
         "Constant": list(table["name"]),
-        "Term": list(table["term"]),
+        "Term": [shortened(term, LONGEST_TERM) for term in table["term"]],
         "Value": list(values),
         "Std error": list(map(error_text, errors)),
         "95% interval": [f"{low} to {high}" * (0 < error < math.inf) for low, high, error in ends],

@@ -98,6 +98,8 @@ class Dataset:
         keeps_target = target and target in table.frame and table.frame[target].dtype.kind in "fi"
         data = Dataset.of(table, {str(target): Role.TARGET} if keeps_target else None)
         unchanged = unchanged_rows(self.source, table)
+        # With another date order, say, the values differ but the rows are the same.
+        unchanged |= not is_read_alike and _lines_of(self.source) == _lines_of(table)
         dropped = []
         for edit in self.edits:
             before = data
@@ -117,6 +119,12 @@ def sentinels_in(table: Table) -> dict[str, float]:
 
 def sentinel_doubt(name: str, value: float) -> str:
     return f"“{name}” holds {value:g}, which instruments often write for a missing value."
+
+
+def _lines_of(table: Table) -> object:
+    reading = table.reading
+    assert reading
+    return reading.raw_lines, reading.used.first_row, reading.used.last_row, len(table.frame)
 
 
 def unchanged_rows(old: Table, new: Table) -> np.ndarray:

@@ -29,7 +29,6 @@ table { border-collapse: collapse; margin: .6rem 0; font-variant-numeric: tabula
 th, td { padding: .18rem 1.2rem .18rem 0; text-align: left; vertical-align: top }
 thead th { border-bottom: 1px solid #777 }
 tbody th { font-weight: normal; color: #555; white-space: nowrap }
-td { overflow-wrap: anywhere }
 .number { text-align: right; white-space: nowrap }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem 1.5rem }
 figure { margin: 0 }

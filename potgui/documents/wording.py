@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from importlib.metadata import PackageNotFoundError, version
 
-from potgui.analysis.validation import OPTIMISTIC, Validation
+from potgui.analysis.validation import OPTIMISTIC, PESSIMISTIC, Validation
 from potgui.data.roles import Role
 from potgui.formula.digits import significant
 from potgui.formula.printing import LABEL
@@ -59,8 +59,10 @@ def methods_paragraph(result: Result, validation: Validation | None = None) -> s
         f"{result.rmse_text}{unit}.",
     ]
     if validation:
-        account = validation.account.removesuffix(OPTIMISTIC)
+        account = validation.account.removesuffix(OPTIMISTIC).removesuffix(PESSIMISTIC)
         sentences.append(f"For cross-validation, {account[0].lower()}{account[1:]}")
+        if PESSIMISTIC in validation.account:
+            sentences.append("With so few observations for each constant, this is pessimistic.")
         if validation.optimistic:
             sentences.append("This is optimistic, as the form was revised with all data in view.")
     if result.is_searched:

@@ -180,6 +180,9 @@ class _Parser:
 
     def level(self) -> Expr:
         match [token.text for token in self.tokens[:-5:-1]]:
+            case [name, "]", *_] if name in self.names:  # a concentration, as in [S]
+                del self.tokens[-2:]
+                return Column(name)
             case [name, "=", level, "]"] if self.any_level or (name, level) in self.levels:
                 del self.tokens[-4:]
                 return self.levels.get((name, level), Level(name, level))

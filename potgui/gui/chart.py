@@ -53,7 +53,7 @@ class Chart(Plot):
 
     def drawn(self, across: str, up: str) -> dict[str, np.ndarray]:
         """The points of all layers, under these headings."""
-        points = {one.name(): one.getOriginalDataset() for one in self._layers}
+        points = {one.name(): one.getOriginalDataset() for one in reversed(self._layers)}
         points = {name: (x, y) for name, (x, y) in points.items() if x is not None}
         xs, ys = zip(*points.values(), strict=True)
         series = np.repeat(list(points), list(map(len, xs)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
@@ -14,7 +14,7 @@ from potgui.analysis.validation import AT_RANDOM
 from potgui.data.dataset import Dataset, Edit
 from potgui.errors import PotguiError
 from potgui.gui.checks import Checks
-from potgui.gui.history import History
+from potgui.gui.history import History, Step
 from potgui.gui.jobs import Job, Progress
 from potgui.gui.notice import Notice
 from potgui.gui.runner import Activity, Runner
@@ -101,10 +101,10 @@ class Document(QObject):
         return True
 
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self._travel(self.history.undo, self.history.past, "Undone")
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self._travel(self.history.redo, self.history.future, "Redone")
 
     def view_cycle(self, number: int | None) -> None:
         result = self.workspace.result
@@ -143,8 +143,10 @@ class Document(QObject):
         self.notice = self.viewed_cycle = None
         self.changed.emit()
 
-    def _travel(self, move: Callable[[], None]) -> None:
+    def _travel(self, move: Callable[[], None], steps: Sequence[Step], verb: str) -> None:
         self.stop()
+        if steps:
+            self.done.emit(f"{verb}: {steps[-1].label}.")
         move()
         self.notice = self.viewed_cycle = None
         self.changed.emit()

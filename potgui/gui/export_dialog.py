@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from potgui.analysis import constants
@@ -60,12 +62,16 @@ class ExportPanel(Panel):
         self.copy = button("Copy", "Put it on the clipboard.", self._copy)
         self.save = button("Save…", "Save it as a file.", self._save)
         self.cancel = button("Cancel", "Stop; nothing is written.", lambda: self._end("Cancelled."))
-        self.cancel.hide()
+        self._hurry = Event()
+        self.now = button("Save now", "Without the held-out error.", self._hurry.set)
+        for waiting in (self.cancel, self.now):
+            waiting.hide()
         # Its own, so that nothing that is done in the window meanwhile can drop a file.
         self.worker, self._can_export = Worker(document, self._failed), False
         right = column(self.tip, self.preview, self.options, grow=self.preview)
         buttons = row(
             self.outcome,
+            self.now,
             self.cancel,
             self.copy,
             self.save,
@@ -134,6 +140,7 @@ class ExportPanel(Panel):
         self.copy.setEnabled(is_ready and self.kind not in FILES_ONLY)
         self.save.setEnabled(is_ready)
         self.cancel.setVisible(self.worker.job is not None)
+        self.now.setVisible(self.now.isVisible() and self.worker.job is not None)
         (self.save if self.kind in FILES_ONLY else self.copy).setDefault(True)
 
     def _copy(self) -> None:
@@ -158,7 +165,9 @@ class ExportPanel(Panel):
             return
 
         is_waiting = kind == "report" and self.document.checks.job
-        stages = self.document.checks.stages(result)
+        self.now.setVisible(bool(is_waiting))
+        self._hurry.clear()
+        check = partial(_checked, self.document.checks.stages(result), self._hurry)
 
         def finish(outcome: object) -> None:
             then(outcome)
@@ -166,7 +175,7 @@ class ExportPanel(Panel):
             self.document.done.emit(done)
 
         self.worker.run(
-            lambda progress: use(_content(result, kind, wishes, stages, progress)), finish
+            lambda progress: use(_content(result, kind, wishes, check, progress)), finish
         )
         self.outcome.setText("Finishing the checks first…" if is_waiting else "Working…")
         self._enable()
@@ -182,22 +191,46 @@ class ExportPanel(Panel):
             self.document.report(error)
 
     def _finish(self) -> None:
+        self._hurry.set()
         if self.worker.job:
             self.worker.job.wait()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.worker.job:
+            self.document.done.emit("The export goes on, and will be saved when it is ready.")
+
+
+class _Hurried(Exception):
+    pass
+
+
+def _checked(
+    stages: Callable[[Checkpoint], Iterator[Findings]], hurry: Event, progress: Progress
+) -> Findings:
+    """All the findings; or once the user is in a hurry, those so far."""
+
+    def checkpoint() -> None:
+        progress(0)
+        if hurry.is_set():
+            raise _Hurried
+
+    found: list[Findings] = []
+    with suppress(_Hurried):
+        found.extend(stages(checkpoint))
+    return found[-1]
 
 
 def _content(
     result: Result,
     kind: str,
     wishes: dict[str, Any],
-    stages: Callable[[Checkpoint], Iterator[Findings]],
+    check: Callable[[Progress], Findings],
     progress: Progress,
 ) -> bytes:
     if kind in FORMATS:
         content = as_bytes(result.export(kind, **wishes))
     elif kind == "report":
-        *_, findings = stages(partial(progress, 0))
-        content = make_document(result, kind, **wishes, findings=findings)
+        content = make_document(result, kind, **wishes, findings=check(progress))
     else:
         watched = {"progress": progress} if "progress" in DOCUMENTS[kind].options else {}
         content = make_document(result, kind, **wishes, **watched)
@@ -216,7 +249,11 @@ def _preview(result: Result | None, kind: str, wishes: dict[str, Any]) -> Conten
             with suppress(PotguiError):  # a name that pictures cannot show
                 return result.export("png", **wishes)
         case "report":
-            formula = result.export("text", digits=wishes["digits"] or 4)
+            formula = (
+                result.export("text", digits=digits)
+                if (digits := wishes["digits"])
+                else repr(result)
+            )
             return f"{formula}\n\n{methods_paragraph(result, wishes['validation'])}"
         case "xlsx":
             workbook_columns(result)  # refuses a table that is too large

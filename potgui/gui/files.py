@@ -46,7 +46,7 @@ def reread(document: Document, **changes: Any) -> None:
         fresh, dropped = reloaded
         document.commit("reload", replace(document.workspace, data=fresh))
         if labels := ", ".join(dict.fromkeys(edit.label for edit in dropped)):
-            text = f"Dropped, as their rows or columns have changed: {labels}."
+            text = f"Some rows or columns have changed, so these edits no longer apply: {labels}."
             document.tell(Notice(text, {"Undo": document.undo}))
 
     read_or_ask(

@@ -98,9 +98,8 @@ class Sheet(QTableView):
             frame = frame.iloc[
                 block.top() + 1 : block.bottom() + 2, block.left() : block.right() + 1
             ]
-        # After a hyphen, a spreadsheet would take an interval for a formula.
-        words = as_cells(frame.replace(r"^-(?=\d)", "−", regex=True))
-        cells = words.mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
+        frame = _with_ends_apart(frame)
+        cells = as_cells(frame).mask(frame.apply(pd.to_numeric, errors="coerce").notna(), frame)
         QApplication.clipboard().setText(cells.to_csv(sep="\t", header=False, index=False))
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -186,8 +185,19 @@ class _Cells(QAbstractTableModel):
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
+def _with_ends_apart(frame: pd.DataFrame) -> pd.DataFrame:
+    """A spreadsheet can calculate with the ends of an interval only if each has its own cell."""
+    parts: list[pd.Series] = []
+    for _, column in frame.items():
+        ends = column.astype(str).str.extract(r"^([-\d]\S*) to ([-\d]\S*)$")
+        parts += [ends[0].fillna(column), ends[1]] if ends[0].count() else [column]
+    return pd.concat(parts, axis=1, ignore_index=True)
+
+
 def number_for(name: str, text: str) -> float:
     try:
         return typed_number(text)
     except ValueError:
-        raise PotguiError(f"For {name}, “{text}” is not a number such as 1.5e-3.") from None
+        advice = " Write it with a decimal point, and no commas." * ("," in text)
+        message = f"For {name}, “{text}” is not a number such as 1.5e-3.{advice}"
+        raise PotguiError(message) from None

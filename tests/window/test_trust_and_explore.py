@@ -50,7 +50,8 @@ def test_constants_show_intervals_and_units_and_copy_as_a_table(user):
     )
     assert "lack of fit" in [row[0] for row in page.anova.texts()]
     user.press("Copy table")
-    assert f"b\tc\t{value}\t{error}\t{interval}\tL/mg" in QApplication.clipboard().text()
+    ends = interval.replace(" to ", "\t")
+    assert f"b\tc\t{value}\t{error}\t{ends}\tL/mg" in QApplication.clipboard().text()
 
 
 def test_a_mistyped_value_is_marked_and_excluded_with_one_click(user):
@@ -147,7 +148,7 @@ def test_from_a_calibration_curve_to_an_unknown(user):
     assert page.answer.text() == answer
     user.press("Copy answer")
     assert QApplication.clipboard().text() == f"A reads 0.45 and 0.45\n{answer}"
-    user.type(page.readings, "0.40 0.45 0.50")
+    user.type(page.readings, "0.40,0.45,0.50")
     assert "scatter more than the data did" in page.answer.text()
     user.type(page.readings, "50")
     assert page.answer.text().startswith("No value of c")
@@ -177,7 +178,11 @@ def test_predictions_for_typed_values_and_for_a_file(user):
     assert [row[:2] for row in page.sheet.texts()] == [["1.5", "3"], ["", ""]]
     page.open_file(user.file("note;x\nfirst;4,5\nsecond;30\n", "new.csv"))
     user.wait()
-    assert [row[1] for row in page.sheet.texts()] == ["9", "outside: 60", ""]
+    assert [row[1::3] for row in page.sheet.texts()] == [["9", ""], ["60", "outside"], ["", ""]]
+    user.press("Clear")
+    assert len(page.sheet.texts()) == 1
+    user.press("Undo clear")
+    assert len(page.sheet.texts()) == 3
     page.open_file(user.file("t,u\n1,2\n3,4\n", "other.csv"))
     user.wait()
     assert "“x”" in page.note.text()
@@ -254,7 +259,7 @@ def test_a_lone_value_that_a_formula_bends_to_is_named(user):
     x = np.r_[1, np.linspace(20, 40, 30)]
     user.open(pd.DataFrame({"x": x, "y": np.r_[0, 20 + noise(30, 0.01)]}))
     user.document.fit_typed(TypedModel("a/(1 + exp(50 - 5*x))"))
-    user.bot.waitUntil(lambda: "bends to row 1 alone" in user.notices)
+    user.bot.waitUntil(lambda: "rests on row 1 alone" in user.notices)
     user.press("Exclude 1 row")
     assert user.document.data.excluded == {0}
 

@@ -103,7 +103,9 @@ class CalibratePage(Page):
 
     def _samples(self) -> list[list[float]]:
         """The readings of each."""
-        texts = filter(None, re.split(r"[\s;]+|,\s", self.readings.text()))
+        # After a decimal point, a comma cannot be part of the number.
+        typed = re.sub(r"(\.\d+),(?=-?\d*\.)", r"\1 ", self.readings.text())
+        texts = filter(None, re.split(r"[\s;]+|,\s", typed))
         readings = [number_for("a reading", text) for text in texts]
         self.replicates.setVisible(len(readings) > 1)
         if len(readings) > MOST_READINGS:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -33,6 +34,14 @@ class PointingView(pg.ViewBox):
             self.pointed.emit(self.mapToView(event.pos()))
 
 
+class _Marker(pg.InfiniteLine):
+    """It is a control, and no part of an exported picture."""
+
+    def paint(self, *arguments: Any) -> None:
+        if not self._exportOpts:
+            super().paint(*arguments)
+
+
 class Curve(Chart):
     picked = Signal(object)  # a setting, by the input's name
 
@@ -46,7 +55,7 @@ class Curve(Chart):
         ]
         self.fills = [pg.FillBetweenItem(*pair) for pair in self.edges]
         self.line, self.bars, self.points = map(self.layer, ("formula", "deviation", "rows"))
-        self.marker = pg.InfiniteLine()
+        self.marker = _Marker()
         for item in (*self.fills, self.marker):
             self.canvas.addItem(item, ignoreBounds=True)
         for depth, fill in enumerate(self.fills, -2):

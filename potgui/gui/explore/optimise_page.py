@@ -119,11 +119,13 @@ class OptimisePage(Page):
 
 def _caveats(best: Optimum, problem: Problem) -> Iterator[str]:
     if best.restrained:
-        yield "Kept to combinations like those in the data: further out, the formula is untested."
+        yield "The settings were kept near those in the data: further out, the formula is untested."
     low, high = problem.y.min(), problem.y.max()
     if best.prediction[0] > high or best.prediction[1] < low:
         measured = f"{significant(low, 4)} to {significant(high, 4)}"
-        yield f"All measured values lie from {measured}, so confirm this with a run."
+        is_wild = max(best.predicted - high, low - best.predicted) > (high - low) / 2
+        advice = "do not rely on this" if is_wild else "confirm this with a run"
+        yield f"All measured values lie from {measured}, so {advice}."
 
 
 def _bound(name: str, text: str | None) -> float | None:

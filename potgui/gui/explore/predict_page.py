@@ -27,9 +27,10 @@ from potgui.learn.new_rows import new_columns
 from potgui.wording import counted
 
 MOST_INPUTS_FIRST = 3
-INTERVALS = [
+BESIDE_VALUE = [
     ("95% interval", "The confidence interval: where the true value lies."),
     ("New measurement", "The prediction interval: where 19 new measurements in 20 fall."),
+    ("", "Outside the data, the formula is untested."),
 ]
 
 
@@ -43,12 +44,14 @@ class PredictPage(Page):
         self.table = Table(pd.DataFrame())  # the rows to predict
         self.predictions = pd.DataFrame()
         self._inputs: list[Input] = []
-        document.opened.connect(self._clear)
+        self._cleared = self.table
+        self.clear = button("Clear", "Remove all rows, or bring them back.", self._clear)
+        document.opened.connect(self._forget)
         top = row(
             button(
                 "Open a file…", "Predict each row of a file with the same columns.", self._choose
             ),
-            button("Clear", "Remove all rows.", self._clear),
+            self.clear,
             self.note,
             STRETCH,
             button("Copy table", "Copy the predictions for a spreadsheet.", self.sheet.copy),
@@ -82,13 +85,13 @@ class PredictPage(Page):
 
         def texts(place: int) -> list[str]:
             if place == len(frame):
-                return [""] * (len(self._inputs) + 1 + len(INTERVALS))
+                return [""] * (len(self._inputs) + 1 + len(BESIDE_VALUE))
             cells = [_cell_text(frame[one.name].iloc[place]) for one in self._inputs]
             return self._arranged(cells, _prediction_texts(self.predictions.iloc[place]))
 
         names = [*predictor.inputs, problem.target]
         headings = [(problem.title(name), "") for name in names]
-        headings = self._arranged(headings[:-1], [headings[-1], *INTERVALS])
+        headings = self._arranged(headings[:-1], [headings[-1], *BESIDE_VALUE])
         self.sheet.show_lazily(headings, len(frame) + 1, texts, self._by_column, words=())
 
     def _arranged(self, inputs: list[Any], outputs: list[Any]) -> list[Any]:
@@ -97,7 +100,7 @@ class PredictPage(Page):
 
     @property
     def _by_column(self) -> dict[int, Input]:
-        columns = self._arranged(self._inputs, [None] * (1 + len(INTERVALS)))
+        columns = self._arranged(self._inputs, [None] * (1 + len(BESIDE_VALUE)))
         return {place: one for place, one in enumerate(columns) if one}
 
     def _with_inputs(self, predictor: Predictor) -> pd.DataFrame:
@@ -130,10 +133,18 @@ class PredictPage(Page):
             self.open_file(Path(name))
 
     def _clear(self) -> None:
-        self._show_table(Table(pd.DataFrame()))
+        shown = self._cleared if self.table.frame.empty else Table(pd.DataFrame())
+        self._cleared = self.table
+        self._show_table(shown)
+
+    def _forget(self) -> None:
+        self._cleared = Table(pd.DataFrame())
+        self._show_table(self._cleared)
 
     def _show_table(self, table: Table) -> None:
         self.table = table
+        can_return = table.frame.empty and not self._cleared.frame.empty
+        self.clear.setText("Undo clear" if can_return else "Clear")
         self.document.tell(None)
         self.refresh()
 
@@ -144,11 +155,11 @@ def _cell_text(value: Any) -> str:
 
 def _prediction_texts(row: pd.Series) -> list[str]:
     if np.isnan(row["predicted"]):
-        return [""] * (1 + len(INTERVALS))
+        return [""] * (1 + len(BESIDE_VALUE))
     sure = row["confidence_low"], row["confidence_high"]
     return [
-        "outside: " * bool(row["outside"])
-        + to_uncertainty(row["predicted"], (sure[1] - sure[0]) / 4),
+        to_uncertainty(row["predicted"], (sure[1] - sure[0]) / 4),
         interval_text(*sure),
         interval_text(row["prediction_low"], row["prediction_high"]),
+        "outside" * bool(row["outside"]),
     ]

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
-from itertools import product
 
 import numpy as np
 
@@ -27,8 +25,8 @@ from potgui.learn.records import Feature, Model
 from potgui.learn.typed.point import Form, Point
 from potgui.learn.typed.records import Constant, TypedFit, TypedModel
 from potgui.learn.typed.solving import solve
+from potgui.learn.typed.spelling import check_spelling
 from potgui.learn.weighting import reweighted, sizes
-from potgui.wording import listed
 
 MOST_CONSTANTS = 40
 FLAT = 1e-11  # a direction along which the fit changes this little, relatively, is not settled
@@ -48,8 +46,7 @@ def fit_typed(
     formula = problem.parse(right, constants=True)
     names = [name for name in column_names(formula) if name not in problem.columns]
     _check(problem, typed, names)
-    if len(names) == len(column_names(formula)):
-        _check_spelling(names, problem)
+    check_spelling(right, formula, problem)
 
     def fitted(problem: Problem, held: Mapping[str, float], start: Mapping[str, float]) -> Point:
         rest = substituted(formula, {name: Number(float(value)) for name, value in held.items()})
@@ -94,23 +91,6 @@ def _check(problem: Problem, typed: TypedModel, names: list[str]) -> None:
         raise PotguiError(
             f"Too few rows: {len(problem)} cannot settle {count} constants. Fix some."
         )
-
-
-def _check_spelling(names: list[str], problem: Problem) -> None:
-    """A formula without a column has probably got one's name wrong."""
-    columns = {str(name).casefold(): name for name in problem.table.frame.columns}
-    for name in names:
-        for near in get_close_matches(name.casefold(), columns, n=1, cutoff=0.8):
-            raise PotguiError(
-                f"The formula has no column. By “{name}”, did you mean “{columns[near]}”?"
-            )
-    inputs = [name for name in columns.values() if name != problem.target]
-    for name, column in product(names, inputs):
-        if name.endswith(column) and len(name) > len(column):
-            meant = f"{name.removesuffix(column)}*{column}"
-            raise PotguiError(f"The formula has no column. By “{name}”, did you mean {meant}?")
-    if len(names) > 1:
-        raise PotguiError(f"The formula has no column. Use one of {listed(inputs)}.")
 
 
 def _values(point: Point) -> dict[str, float]:

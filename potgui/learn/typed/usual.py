@@ -39,7 +39,7 @@ def usual_model(title: str, column: str, taken: Collection[str], units: Mapping[
     names: dict[str, Expr] = {"x": Column(column)}
     for name in column_names(formula):
         free = name
-        while free in taken:
+        while free in taken or free[1:] == column:  # Km would read as K·m
             free += "_"
         names.setdefault(name, Column(free))
     formula = substituted(formula, names)
