@@ -13,7 +13,7 @@ from potgui.result import Result
 DOCUMENTS = {
     "report": Format(
         "Report (HTML)", ".html", "One page with the formula, statistics, plots and methods.",
-        html_report, ("digits", "validation", "edits", "findings"),
+        html_report, ("digits", "validation", "edits", "findings", "answers"),
     ),
     "xlsx": Format(
         "Excel workbook", ".xlsx", "The data, with a live formula, its constants and residuals.",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -27,6 +27,7 @@ from potgui.formula.digits import (
     r_squared_text,
     significant,
 )
+from potgui.formula.printing import LABEL
 from potgui.formula.tree import Expr, column_names
 from potgui.lazy import pd
 from potgui.learn.problem import Problem
@@ -34,6 +35,7 @@ from potgui.result import Result
 from potgui.wording import listed, rows_named
 
 MOST_ROWS_LISTED = 100
+MOST_TIES = 3
 
 
 def html_report(
@@ -42,10 +44,12 @@ def html_report(
     validation: Validation | None = None,
     edits: Sequence[Edit] = (),
     findings: Findings | None = None,
+    answers: Mapping[str, Sequence[str]] | None = None,
 ) -> bytes:
     """`validation` is a finished cross-validation, and `edits` are those of the dataset.
 
-    The window passes its `findings` instead, so that the report says what it says.
+    The window passes its `findings` instead, so that the report says what it says, and the lines
+    of its `answers` by their headings.
     """
     findings = findings or _findings(result, validation)
     problem, rows = result.problem, findings.rows
@@ -59,6 +63,7 @@ def html_report(
         page.paragraph(result.units_summary, quiet=True),
         page.paragraph(findings.verdict),
         page.section("Worth checking", page.bullets(_warnings(findings))),
+        *(page.section(title, page.bullets(lines)) for title, lines in (answers or {}).items()),
         page.section("Constants", *_constants(findings)),
         page.section("How well it fits", *_quality(findings)),
         page.section(
@@ -107,7 +112,8 @@ def _warnings(findings: Findings) -> list[str]:
         said.append(f"The constants lean heavily on {rows_named(influential)}.")
     if findings.statistics.lack_of_fit < LACK_OF_FIT:
         said.append("The formula misses the replicates by more than their scatter (lack of fit).")
-    return said
+    ties = [one.model for one in findings.alternatives if one.rivals(findings.result.model)]
+    return said + [f"Fits as well: {LABEL.write(model.formula)}" for model in ties[:MOST_TIES]]
 
 
 def _constants(findings: Findings) -> list[str]:

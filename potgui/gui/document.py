@@ -18,6 +18,7 @@ from potgui.gui.history import History, Step
 from potgui.gui.jobs import Job, Progress
 from potgui.gui.notice import Notice
 from potgui.gui.runner import Activity, Runner
+from potgui.learn.records import Model
 from potgui.learn.typed.records import TypedModel
 from potgui.result import Result
 from potgui.run import Run
@@ -42,6 +43,7 @@ class Document(QObject):
         self._viewed: Result | None = None
         self.multiply_out = self._is_closed = False
         self.point: dict[str, Setting] = {}  # the settings at which the formula is explored
+        self._answers: dict[str, tuple[Model, list[str]]] = {}
         self.standing: Notice | None = None  # an offer that outlasts edits
         self.runner = Runner(self, self._failed)
         self.runner.cycled.connect(self._show_cycle)
@@ -121,8 +123,17 @@ class Document(QObject):
         self.point = {**self.point, **settings}
         self.moved.emit()
 
+    def keep_answer(self, title: str, result: Result, lines: list[str]) -> None:
+        """What a page has worked out from this result, for its report."""
+        self._answers[title] = result.model, lines
+
+    @property
+    def answers(self) -> dict[str, list[str]]:
+        shown = self.result and self.result.model
+        return {title: lines for title, (model, lines) in self._answers.items() if model is shown}
+
     def _forget_view(self) -> None:
-        self.point = {}
+        self.point, self._answers = {}, {}
         self.checks.set_hold_out(AT_RANDOM)
 
     def _check(self) -> None:

@@ -122,6 +122,7 @@ class ExportPanel(Panel):
     def _wishes(self) -> dict[str, Any]:
         fitted = self.document.workspace.fitted
         known = {**self.options.values(), "validation": self._validation()}
+        known["answers"] = self.document.answers
         known["edits"] = fitted.edits if fitted else ()
         wishes = {name: known[name] for name in KINDS[self.kind].options if name in known}
         return wishes | (

@@ -67,6 +67,7 @@ class Pages(QWidget):
         if place not in self._pages:
             self._pages[place] = self._kinds[place](self._document)
             self._stack.addWidget(self._pages[place])
+            self.window().update()  # before its first layout, a page can smear the status bar
         self._stack.setCurrentWidget(self._pages[place])
 
 

@@ -198,3 +198,21 @@ def test_a_report_that_waits_for_the_checks_is_never_lost(user, panel, save_as, 
     user.window.abandon() if quits else user.bot.waitUntil(report.exists, timeout=30_000)
     assert "revised by the authors" in report.read_text()
     assert quits or "Resampled data give the same terms." in report.read_text()
+
+
+def test_a_report_has_the_answers_of_its_own_formula(user, panel, save_as):
+    def report():
+        choose(user, panel, "report")
+        save_as(path := user.folder / "report.html")
+        click(user, panel.save)
+        return path.read_text()
+
+    user.type((unknown := user.page("Explore", "Calibrate")).readings, "2.5")
+    best = user.page("Explore", "Optimise")
+    user.press("Find settings")
+    text = report()
+    assert f"y reads 2.5: {unknown.answer.text()}" in text
+    assert "Aiming for the highest y: a = " in text and best.answer.text() in text
+    user.select_term("constant")
+    user.press("Prune")
+    assert "Unknowns" not in (text := report()) and "Best settings" not in text

@@ -147,7 +147,7 @@ def test_from_a_calibration_curve_to_an_unknown(user):
     answer = f"c = {one.value:.3f} mg/L, 95% interval {one.low:.3f} to {one.high:.3f}"
     assert page.answer.text() == answer
     user.press("Copy answer")
-    assert QApplication.clipboard().text() == f"A reads 0.45 and 0.45\n{answer}"
+    assert QApplication.clipboard().text() == f"A reads 0.45 and 0.45: {answer}"
     user.type(page.readings, "0.40,0.45,0.50")
     assert "scatter more than the data did" in page.answer.text()
     user.type(page.readings, "50")

@@ -60,11 +60,11 @@ class CalibratePage(Page):
         copy = button("Copy answer", "Copy it with the readings.", self._copy)
         answer = row(self.answer, copy, grow=self.answer)
         self.set_content(column(top, self.others, answer, self.sheet, self.curve, grow=self.curve))
-        self._reading = ""
+        self._lines: list[str] = []  # the answers with their readings
 
     def _copy(self) -> None:
         if self.sheet.isHidden():
-            QApplication.clipboard().setText(f"{self._reading}\n{self.answer.text()}")
+            QApplication.clipboard().setText("\n".join(self._lines))
         else:
             self.sheet.copy()
 
@@ -92,6 +92,14 @@ class CalibratePage(Page):
         else:
             self._show_answers(problem, one.name, samples, found)
 
+        self._lines = [
+            f"{problem.title(problem.target)} reads {listed(f'{x:.12g}' for x in sample)}: "
+            + _answer(solutions, one.name, problem.units.get(one.name, "")).replace("\n", " · ")
+            for sample, solutions in zip(samples, found, strict=True)
+        ]
+        self._lines += [self.others.text()] * bool(samples and self.others.text())
+        self.document.keep_answer("Unknowns", findings.result, self._lines)
+
         levels = [float(np.mean(sample)) for sample in samples]
         solutions = [(s, level) for own, level in zip(found, levels, strict=True) for s in own]
         ends = [end for s, _ in solutions for end in (s.low, s.value, s.high) if math.isfinite(end)]
@@ -118,8 +126,6 @@ class CalibratePage(Page):
     ) -> None:
         self.sheet.setVisible(len(samples) > 1)
         if len(samples) == 1:
-            readings = listed(f"{reading:.12g}" for reading in samples[0])
-            self._reading = f"{problem.title(problem.target)} reads {readings}"
             self.answer.setText(_answer(found[0], name, problem.units.get(name, "")))
         elif samples:
             self.answer.setText(f"{len(samples)} samples")

@@ -16,7 +16,7 @@ from potgui.gui.pages import Choice, Page
 from potgui.gui.sheet import Sheet, number_for
 from potgui.gui.widgets import STRETCH, Field, Label, button, column, described, row
 from potgui.learn.problem import Problem
-from potgui.wording import shortened, with_unit
+from potgui.wording import listed, shortened, with_unit
 
 HEADINGS = {
     "Input": "",
@@ -78,6 +78,10 @@ class OptimisePage(Page):
         self.answer.say("No settings within the bounds give that. Nearest: " * bool(missed) + value)
         remarks = [f"{intervals}.", *_caveats(best, problem)] if best else []
         self.intervals.say("\n".join(remarks))
+        goal = f"Aiming for {self.goal.currentText()} {problem.target}"
+        settings = listed((f"{title} = {found}" for title, *_, found, _ in rows), most=len(rows))
+        lines = [f"{goal}: {settings}.", self.answer.text(), *remarks] if best else []
+        self.document.keep_answer("Best settings", findings.result, lines)
 
     def _copy(self) -> None:
         self.sheet.copy(self.answer.text(), *self.intervals.text().splitlines())
