@@ -61,6 +61,7 @@ class FormulaPanel(Panel):
         self.details = tool("Details ›", "See how far to trust the formula.")
         document.checks.changed.connect(self._show_verdict)
         document.checks.counted.connect(self._count)
+        self._cycles: object = None
         self.legend = Caption()
         self.multiply_out = described(
             QCheckBox("Multiply out"), "Show and copy the same formula without brackets."
@@ -119,6 +120,9 @@ class FormulaPanel(Panel):
         self.state.say(self._state())
         truth = workspace.fitted.truth if workspace.fitted and result and not result.typed else None
         self.truth.say(_recovery(result, truth) if result and truth else "")
+        # Through the edits of one fit, what is below stays in place and need not be laid out again.
+        cycles, self._cycles = self._cycles, workspace.result and workspace.result.cycles
+        self.view.holds_height = cycles is not None and cycles is self._cycles
         if result is None:
             target = document.data.roles.target if document.data else None
             hint = (

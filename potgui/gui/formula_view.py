@@ -24,6 +24,7 @@ class FormulaView(QAbstractScrollArea):
         super().__init__()
         self._largest, self._lowest, self._tallest = largest, lowest, tallest
         self.equation: tuple[str, Expr] | None = None
+        self.holds_height = False  # it may grow, but not shrink
         self._hint = ""
         self._faded = False
         self._pieces: list[Box] = []
@@ -57,9 +58,10 @@ class FormulaView(QAbstractScrollArea):
             # Only the smallest type may take all the room.
             if wide <= width and high * size <= self._tallest * SMALLEST:
                 break
+        lowest = self.height() if self.holds_height else self._lowest
         overhang = max(0, wide - width)
         high += 2 * PADDING + bar * bool(overhang)
-        self.setFixedHeight(min(max(high, self._lowest), self._tallest))
+        self.setFixedHeight(min(max(high, lowest), self._tallest))
         self.horizontalScrollBar().setRange(0, overhang)
         self.horizontalScrollBar().setPageStep(width)
         self.verticalScrollBar().setRange(0, max(0, high - self._tallest))
