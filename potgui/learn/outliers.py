@@ -98,7 +98,8 @@ def gross_outliers(problem: Problem, model: Model) -> np.ndarray:
     """The places in the problem of the rows that this formula, fitted to the others, rules out."""
 
     def further(last: Omission) -> Iterable[Omission | None]:
-        return map(last.also, worst_rows(last.fit, DOUBTFUL, SUSPECTS))
+        usual = math.sqrt(2 * math.log(len(problem)))  # about the worst of so many normal errors
+        return map(last.also, worst_rows(last.fit, max(DOUBTFUL, usual + 0.5), SUSPECTS))
 
     found = set_aside(Omission(problem, (), model), further)
     return np.array(sorted(found.places if found else ()), int)
