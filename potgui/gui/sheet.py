@@ -91,7 +91,8 @@ class Sheet(QTableView):
 
     def copy(self, *footer: str) -> None:
         """The selected cells, or else the whole table with its headings and these lines."""
-        titles = [title for title, _ in self.cells.headings]
+        if not (titles := [title for title, _ in self.cells.headings]):
+            return
         frame = pd.DataFrame([titles, *self.texts(), *([line] for line in footer if line)])
         if self.hasFocus() and self.selectionModel().hasSelection():
             block = self.selectionModel().selection().at(0)

@@ -194,6 +194,9 @@ def test_constants_for_each_group(user):
     user.document.fit_typed(TypedModel("k*x"))
     user.wait()
     page = user.page("Explore", "Groups")
+    QApplication.clipboard().setText("kept")
+    user.press("Copy table")
+    assert QApplication.clipboard().text() == "kept"
     user.press("Fit each group")
     assert [row[:3] for row in page.sheet.texts()] == [["<b>A", "10", "2"], ["=B", "10", "3"]]
     user.press("Copy table")

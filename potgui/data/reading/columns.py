@@ -57,6 +57,8 @@ class Cells:
         return replace(self, texts=padded)
 
     def of_kind(self, *kinds: str) -> Iterator[tuple[int, str]]:
+        if not self.texts:  # as in the thousands of empty columns that a spreadsheet may save
+            return
         for at in np.flatnonzero(np.isin(self.kinds, kinds)).tolist():
             yield int(self.rows[at]), self.texts[at]
 
