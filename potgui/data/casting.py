@@ -50,7 +50,8 @@ def cast(
 
 def role_notes(data: Dataset) -> list[str]:
     notes = [f"“{name}” is ignored: {reason}." for name, reason in data.roles.reasons.items()]
-    return notes + [sentinel_doubt(name, value) for name, value in data.used_sentinels.items()]
+    notes += [sentinel_doubt(name, value) for name, value in data.used_sentinels.items()]
+    return [*notes, data.copies_doubt] if data.copies_doubt else notes
 
 
 def as_list(names: Sequence[str] | None) -> list[str]:

@@ -18,6 +18,7 @@ from potgui.data.table import Table
 from potgui.data.values import is_filled
 from potgui.errors import PotguiError
 from potgui.formula.tree import Expr, column_names
+from potgui.wording import rows_named
 
 
 class Edit(Protocol):
@@ -46,6 +47,7 @@ class Dataset:
 
     @classmethod
     def of(cls, table: Table, chosen: Mapping[str, Role] | None = None) -> Dataset:
+        _ = table.copies  # found now, off the window's thread
         return cls(table, table, guess_roles(table, chosen), sentinels=sentinels_in(table))
 
     def edited(self, edit: Edit) -> Dataset:
@@ -73,6 +75,15 @@ class Dataset:
     @property
     def used_sentinels(self) -> dict[str, float]:
         return {n: v for n, v in self.sentinels.items() if self.roles.of[n] is not Role.IGNORED}
+
+    @cached_property
+    def copies_doubt(self) -> str | None:
+        if not (rows := sorted(self.source.copies - self.excluded)):
+            return None
+        return (
+            f"Earlier rows are repeated exactly, in {rows_named(rows, most=3)}. Unless they were "
+            "measured again, exclude them: copies add false terms and narrow the intervals."
+        )
 
     def poses_same_problem(self, other: Dataset) -> bool:
         same_rows = self.table is other.table and self.excluded == other.excluded

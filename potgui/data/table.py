@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from potgui.data.copied_rows import copied_rows
 from potgui.errors import PotguiError
 from potgui.formula.parser import unknown_column
 from potgui.lazy import pd
@@ -97,6 +99,11 @@ class Table:
     unnamed: frozenset[str] = frozenset()  # columns whose name was made up
     marks: dict[str, dict[int, str]] = field(default_factory=dict)  # text that became a gap
     reading: Reading | None = None
+
+    @cached_property
+    def copies(self) -> frozenset[int]:
+        """The rows of a file or a paste that may have been entered twice."""
+        return copied_rows(self.frame) if self.reading else frozenset()
 
     def column(self, name: str) -> pd.Series:
         """Raises a PotguiError if there is none of this name."""

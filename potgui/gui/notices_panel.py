@@ -68,6 +68,9 @@ class NoticesPanel(Panel):
             )
             for name, value in data.used_sentinels.items()
         ]
+        if data.copies_doubt:
+            exclude = partial(document.edit_data, Exclude(data.source.copies))
+            doubts.append(Notice(data.copies_doubt, {"Exclude the copies": exclude}))
         doubts += [
             Notice(
                 f"“{name}” is ignored: it is {reason}.",

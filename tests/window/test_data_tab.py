@@ -66,6 +66,15 @@ def test_a_sentinel_becomes_a_gap_in_one_click(user):
     assert (user.formula, user.notices) == ("y = 1 + 2·a", "")
 
 
+def test_a_block_pasted_twice_is_excluded_in_one_click(user):
+    frame = table("1 + 2*a")
+    user.open(frame.iloc[[*range(len(frame)), *range(5, 15)]])
+    assert "repeated exactly" in user.notices
+    user.press("Exclude the copies")
+    assert user.window.document.data.row_counts == (len(frame), 0)
+    assert user.notices == ""
+
+
 def test_overriding_the_reading(user):
     user.open(MESSY)
     user.press("Raw lines")
