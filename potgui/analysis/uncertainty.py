@@ -10,6 +10,7 @@ import numpy as np
 
 from potgui.analysis.form import constant_values, named_formula
 from potgui.analysis.units import constant_units
+from potgui.data.equal_rows import row_groups
 from potgui.errors import PotguiError
 from potgui.formula.printing import LABEL
 from potgui.formula.tree import ONE, free_numbers
@@ -140,10 +141,4 @@ def _within(groups: np.ndarray, fit: Linearised) -> float:
 
 def replicate_groups(problem: Problem) -> np.ndarray:
     """For each row a number from zero up, the same for rows with the same inputs."""
-    groups = np.zeros(len(problem), np.int64)
-    for values in problem.columns.values():
-        codes, levels = pd.factorize(values)
-        groups, distinct = pd.factorize(groups * len(levels) + codes)
-        if len(distinct) == len(problem):
-            break
-    return groups
+    return row_groups(problem.columns.values(), len(problem))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from potgui.data.equal_rows import row_groups
 from potgui.lazy import pd
 
 FEWEST_COPIES = 8  # a few replicates may well agree to the last digit
@@ -11,12 +12,9 @@ FEWEST_COPIES = 8  # a few replicates may well agree to the last digit
 
 def copied_rows(frame: pd.DataFrame) -> frozenset[int]:
     """Rows that repeat earlier ones in every column, in a pattern that chance does not make."""
-    kinds = np.zeros(len(frame), np.int64)  # equal rows share one; numbered as they first occur
-    for _, column in frame.items():
-        codes, values = pd.factorize(column, use_na_sentinel=False)
-        kinds, different = pd.factorize(kinds * len(values) + codes)
-        if len(frame) - len(different) < FEWEST_COPIES:
-            return frozenset()
+    kinds = row_groups((column for _, column in frame.items()), len(frame), FEWEST_COPIES)
+    if len(frame) - (kinds.max(initial=0) + 1) < FEWEST_COPIES:
+        return frozenset()
     _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
     originals = firsts[kinds]
     copies = np.flatnonzero(originals < np.arange(len(frame)))

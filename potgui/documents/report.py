@@ -83,9 +83,8 @@ def _findings(result: Result, validation: Validation | None) -> Findings:
     findings = Findings.of(result)
     if not validation:
         return findings
-    shares = (
-        {} if result.is_edited else validation.stabilities(result)
-    )  # those folds held no search
+    # The folds of an edited result held no search.
+    shares = {} if result.is_edited else validation.stabilities(result)
     return replace(
         findings, alternatives=alternatives(result), validation=validation, stability=shares
     )

@@ -62,8 +62,8 @@ class Runner(Worker):
             self.progressed.emit()
             return
         job.ask()
-        if not self._redraw.isActive():
-            self._redraw.start()
         if column_names(result.formula) and not (before and column_names(before.formula)):
             self._redraw.start()
             self.progressed.emit()  # the first news is worth showing at once
+        elif not self._redraw.isActive():
+            self._redraw.start()

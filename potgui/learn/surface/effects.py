@@ -12,6 +12,7 @@ from potgui.formula.tree import Expr, multiply
 from potgui.learn.least_squares import weighted_columns
 from potgui.learn.polynomial.space import FAR_FROM_ZERO, TOO_FAR, round_number_between
 from potgui.learn.problem import Problem
+from potgui.learn.tameness import is_graded
 from potgui.learn.task import Task
 
 Effect = tuple[int, ...]  # one or two places among the inputs
@@ -59,7 +60,7 @@ class Effects:
         effects: list[Effect] = [(place,) for place in places]
         if len(places) <= MOST_CURVED_INPUTS and task.settings.max_degree > 1:
             pairs = combinations_with_replacement(places, 2)
-            effects += [(i, j) for i, j in pairs if i != j or len(np.unique(self.values[i])) > 2]
+            effects += [(i, j) for i, j in pairs if i != j or is_graded(self.values[i])]
         return [e for e in effects if task.steering.allows(self._term(e, self.centres))]
 
     def _coded(self, effects: list[Effect], rows: Problem) -> np.ndarray:
